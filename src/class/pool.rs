@@ -1,0 +1,156 @@
+use std::fmt;
+
+use super::cursor::Cursor;
+use super::{Error, Fault, Utf8};
+
+macro_rules! tags {
+    ($($name:ident = $byte:literal, $length:literal;)*) => {
+        /// The kinds of constant, named as in the JVM specification.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(missing_docs)]
+        pub enum Tag { $($name = $byte),* }
+
+        impl Tag {
+            /// The kind with this tag byte.
+            pub fn from_byte(byte: u8) -> Option<Self> {
+                match byte { $($byte => Some(Self::$name),)* _ => None }
+            }
+        }
+
+        /// Bytes in a constant, without the text of a `Utf8`. Zero marks an unknown tag.
+        const LENGTHS: [u8; 256] = {
+            let mut lengths = [0; 256];
+            $(lengths[$byte] = $length;)*
+            lengths
+        };
+    };
+}
+
+tags! {
+    Utf8 = 1, 3;
+    Integer = 3, 5;
+    Float = 4, 5;
+    Long = 5, 9;
+    Double = 6, 9;
+    Class = 7, 3;
+    String = 8, 3;
+    Fieldref = 9, 5;
+    Methodref = 10, 5;
+    InterfaceMethodref = 11, 5;
+    NameAndType = 12, 5;
+    MethodHandle = 15, 4;
+    MethodType = 16, 3;
+    Dynamic = 17, 5;
+    InvokeDynamic = 18, 5;
+    Module = 19, 3;
+    Package = 20, 3;
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// A field or method that a constant names.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct MemberRef<'a> {
+    /// The class that the reference names, with slashes.
+    pub class: Utf8<'a>,
+    /// The member's name.
+    pub name: Utf8<'a>,
+    /// The member's descriptor.
+    pub descriptor: Utf8<'a>,
+}
+
+/// The constant pool. Lookups fail if the index does not hold the kind asked for.
+#[derive(Clone, Copy)]
+pub struct Pool<'a> {
+    bytes: &'a [u8],
+    /// Where each constant starts. Unusable slots hold 0, where the magic number is no valid tag.
+    offsets: &'a [u32],
+}
+
+impl<'a> Pool<'a> {
+    pub(super) fn parse(bytes: &'a [u8], cursor: &mut Cursor<'a>, offsets: &'a mut Vec<u32>) -> Result<Self, Error> {
+        let count = usize::from(cursor.u16()?);
+        offsets.clear();
+        offsets.resize(count, 0);
+        let mut position = cursor.position;
+        let mut index = 1;
+        while let Some(slot) = offsets.get_mut(index) {
+            let [tag, high, low] = Cursor::new(bytes, position).array()?;
+            let fixed = usize::from(LENGTHS[usize::from(tag)]);
+            if fixed == 0 {
+                return Err(Fault::PoolTag(tag).at(position));
+            }
+            *slot = position as u32;
+            // Tags come in no predictable order, so a branch on them would often be mispredicted.
+            let with_text = 3 + usize::from(u16::from_be_bytes([high, low]));
+            position += std::hint::select_unpredictable(tag == Tag::Utf8 as u8, with_text, fixed);
+            index += 1 + usize::from(fixed == 9);
+        }
+        cursor.take(position - cursor.position)?;
+        Ok(Self { bytes, offsets })
+    }
+
+    /// One more than the highest index.
+    pub fn slots(&self) -> usize {
+        self.offsets.len()
+    }
+
+    #[inline]
+    fn offset(&self, index: u16) -> usize {
+        self.offsets.get(usize::from(index)).map_or(0, |&offset| offset as usize)
+    }
+
+    /// The kind of the constant at `index`.
+    #[inline]
+    pub fn tag(&self, index: u16) -> Result<Tag, Error> {
+        let byte = Cursor::new(self.bytes, self.offset(index)).u8()?;
+        Tag::from_byte(byte).ok_or_else(|| Fault::NoConstant(index).at(POOL_COUNT_OFFSET))
+    }
+
+    /// The contents of the constant at `index`, after its tag.
+    #[inline]
+    fn body(&self, index: u16, tag: Tag) -> Result<Cursor<'a>, Error> {
+        let offset = self.offset(index);
+        let mut cursor = Cursor::new(self.bytes, offset);
+        if cursor.u8()? != tag as u8 {
+            return Err(Fault::WrongConstant(index, tag).at(offset.max(POOL_COUNT_OFFSET)));
+        }
+        Ok(cursor)
+    }
+
+    /// The text at `index`.
+    #[inline]
+    pub fn utf8(&self, index: u16) -> Result<Utf8<'a>, Error> {
+        Ok(Utf8(self.body(index, Tag::Utf8)?.table::<1>()?.as_flattened()))
+    }
+
+    /// The name of the class at `index`, with slashes.
+    #[inline]
+    pub fn class(&self, index: u16) -> Result<Utf8<'a>, Error> {
+        self.utf8(self.body(index, Tag::Class)?.u16()?)
+    }
+
+    /// The field or method at `index`.
+    pub fn member(&self, index: u16) -> Result<MemberRef<'a>, Error> {
+        let tag = match self.tag(index)? {
+            tag @ (Tag::Fieldref | Tag::InterfaceMethodref) => tag,
+            _ => Tag::Methodref,
+        };
+        let mut body = self.body(index, tag)?;
+        let class = self.class(body.u16()?)?;
+        let (name, descriptor) = self.name_and_type(body.u16()?)?;
+        Ok(MemberRef { class, name, descriptor })
+    }
+
+    fn name_and_type(&self, index: u16) -> Result<(Utf8<'a>, Utf8<'a>), Error> {
+        let mut body = self.body(index, Tag::NameAndType)?;
+        Ok((self.utf8(body.u16()?)?, self.utf8(body.u16()?)?))
+    }
+}
+
+/// Where a bad index is reported, since it has no constant to point at.
+const POOL_COUNT_OFFSET: usize = 8;

@@ -1,0 +1,94 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::ColorChoice;
+use jarscan::format::Format;
+use jarscan::ops::freq_inline;
+
+const EXAMPLES: &str = "\
+Examples:
+  jarscan --freq-inline 325 app.jar > big.csv
+  jarscan ~/.m2/repository ~/.gradle -o big.csv
+  jarscan --packages com.acme --top 20 target/classes
+  jarscan --table jars lib/
+
+Exit status: 0 if everything was read, 2 for bad usage or input that could not be read.";
+
+/// Find the methods that are too big for HotSpot to inline or compile
+#[derive(clap::Parser)]
+#[command(name = "jarscan", version, after_long_help = EXAMPLES, arg_required_else_help = true, args_override_self = true)]
+pub struct Flags {
+    #[command(flatten)]
+    pub scan: freq_inline::Options,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// The flags that every command takes.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Common {
+    /// Write to FILE, in the format that its extension names
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Default: table on a terminal, else csv
+    #[arg(long, global = true, ignore_case = true)]
+    pub format: Option<Format>,
+
+    /// Show only this table
+    #[arg(long, global = true, value_name = "NAME")]
+    pub table: Option<String>,
+
+    /// Show only these columns of the first table
+    #[arg(long, global = true, value_name = "LIST", value_delimiter = ',')]
+    pub columns: Vec<String>,
+
+    /// Show only the first N rows of the first table
+    #[arg(long, global = true, value_name = "N")]
+    pub top: Option<usize>,
+
+    /// Leave out the line of column names
+    #[arg(long, global = true)]
+    pub no_header: bool,
+
+    /// The character between CSV cells, or "tab"
+    #[arg(long, global = true, value_name = "CHAR", value_parser = delimiter)]
+    pub delimiter: Option<u8>,
+
+    /// Print only errors and warnings; -o still writes its file
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value_t, hide_short_help = true)]
+    pub color: ColorChoice,
+
+    /// How many threads to use; 0 is one for each core
+    #[arg(short = 'j', long, global = true, value_name = "N", default_value_t = 0, hide_default_value = true,
+          value_parser = clap::value_parser!(u16).range(..=1024))]
+    pub threads: u16,
+}
+
+impl Common {
+    pub fn colors(&self, stream: &impl IsTerminal) -> bool {
+        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) || is_dumb_terminal();
+        match self.color {
+            ColorChoice::Auto => stream.is_terminal() && !is_declined,
+            choice => choice == ColorChoice::Always,
+        }
+    }
+}
+
+pub fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n.-".contains(&byte) => Ok(byte),
+        _ => Err("give one ASCII character that cannot be part of a number or a quote, such as ';', or \"tab\""),
+    }
+}

@@ -1,0 +1,52 @@
+//! Flags, output, messages and exit codes. All printing happens here.
+
+mod flags;
+mod output;
+mod status;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+use jarscan::ops::{Context, Error};
+
+use flags::Flags;
+use output::Output;
+use status::Status;
+
+/// Bad usage, or input that could not be read. 1 is kept for a failed gate.
+const INCOMPLETE: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let flags = Flags::parse();
+    let status = Status::new(&flags.common);
+    run(&flags, &status).unwrap_or_else(|error| {
+        status.error(error);
+        INCOMPLETE.into()
+    })
+}
+
+fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
+    let started = Instant::now();
+    let common = &flags.common;
+    let output = Output::new(common)?;
+    rayon::ThreadPoolBuilder::new().num_threads(common.threads.into()).build_global().map_err(Error::new)?;
+    let mut context = Context {
+        table: common.table.clone(),
+        columns: common.columns.clone(),
+        top: common.top,
+        output: output.existing_file(),
+        ..Context::default()
+    };
+
+    let report = status.with_progress(&context.progress.clone(), || context.run(&flags.scan));
+    // Messages come last, so that a long table does not push them off the screen.
+    let written = report.and_then(|report| output.write(&report).map(|()| report));
+    context.problems.iter().for_each(|problem| status.error(problem));
+    context.warnings.iter().for_each(|warning| status.warning(warning));
+    let report = written?;
+    status.summary(&report, context.problems.len(), started.elapsed());
+    // Freeing millions of rows one by one would only delay the exit.
+    std::mem::forget(report);
+    Ok(if context.problems.is_empty() { ExitCode::SUCCESS } else { INCOMPLETE.into() })
+}

@@ -1,0 +1,85 @@
+//! Where the report goes, and in what format.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use jarscan::format::{Format, Style};
+use jarscan::ops::Error;
+use jarscan::replace::replace;
+use jarscan::report::Report;
+
+use super::flags::Common;
+
+pub struct Output {
+    target: Target,
+    format: Format,
+    style: Style,
+}
+
+enum Target {
+    Stdout,
+    File(PathBuf),
+    Nowhere,
+}
+
+impl Output {
+    /// Fails on what would otherwise show only after a long scan.
+    pub fn new(flags: &Common) -> Result<Self, Error> {
+        let file = flags.output.as_deref().filter(|path| *path != "-");
+        let extension = file.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
+        let on_terminal = file.is_none() && io::stdout().is_terminal();
+        let format = match (flags.format, &extension) {
+            (Some(format), _) => format,
+            (None, Some(extension)) => Format::of_extension(extension).ok_or_else(|| {
+                Error::new(format_args!("no format goes by the extension '.{extension}'; choose one with --format"))
+            })?,
+            (None, None) if on_terminal && flags.delimiter.is_none() => Format::Table,
+            (None, None) => Format::Csv,
+        };
+        let window = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+        let style = Style {
+            header: !flags.no_header,
+            delimiter: flags.delimiter.unwrap_or(if extension.as_deref() == Some("tsv") { b'\t' } else { b',' }),
+            terminal_width: (on_terminal || file.is_some_and(is_terminal)).then(window),
+            color: file.is_none() && flags.colors(&io::stdout()),
+        };
+        let target = match file {
+            Some(path) if path.is_dir() => return Err(Error::at(path, "this is a folder; -o takes a file")),
+            Some(path) if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) => {
+                return Err(Error::at(path, "its folder does not exist"));
+            }
+            Some(path) => Target::File(path.to_owned()),
+            None if flags.quiet => Target::Nowhere,
+            None => Target::Stdout,
+        };
+        Ok(Self { target, format, style })
+    }
+
+    /// The real path of the file that will be replaced.
+    pub fn existing_file(&self) -> Option<PathBuf> {
+        match &self.target {
+            Target::File(path) => path.canonicalize().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn write(&self, report: &Report) -> Result<(), Error> {
+        let write = |out: &mut dyn Write| self.format.write(report, &self.style, out).and_then(|()| out.flush());
+        let (name, written) = match &self.target {
+            Target::Nowhere => return Ok(()),
+            Target::File(path) => (path.as_path(), replace(path, write)),
+            Target::Stdout => (Path::new("stdout"), write(&mut BufWriter::new(io::stdout().lock()))),
+        };
+        match written {
+            // The reader has seen enough, as with `| head`.
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::at(name, error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// For `-o /dev/tty` and the like. Only devices are opened to find out: opening a pipe would block.
+fn is_terminal(path: &Path) -> bool {
+    let is_device = path.canonicalize().is_ok_and(|path| path.starts_with("/dev"));
+    is_device && std::fs::File::options().write(true).open(path).is_ok_and(|file| file.is_terminal())
+}

@@ -1,0 +1,93 @@
+//! Everything that goes to stderr.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use jarscan::input::Progress;
+use jarscan::report::Report;
+use jarscan::report::text::{grouped, printable};
+
+use super::flags::{Common, is_dumb_terminal};
+
+/// A scan that ends sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+const REDRAW: Duration = Duration::from_millis(80);
+
+pub struct Status {
+    is_chatty: bool,
+    color: bool,
+}
+
+impl Status {
+    pub fn new(flags: &Common) -> Self {
+        Self { is_chatty: !flags.quiet && io::stderr().is_terminal(), color: flags.colors(&io::stderr()) }
+    }
+
+    pub fn error(&self, message: impl Display) {
+        self.say("error", "1;31", message);
+    }
+
+    pub fn warning(&self, message: impl Display) {
+        self.say("warning", "1;33", message);
+    }
+
+    fn say(&self, label: &str, color: &str, message: impl Display) {
+        let label = if self.color { format!("\x1b[{color}m{label}\x1b[0m") } else { label.to_owned() };
+        print_line(format_args!("jarscan: {label}: {}", printable(&message.to_string())));
+    }
+
+    pub fn summary(&self, report: &Report, problems: usize, elapsed: Duration) {
+        if self.is_chatty {
+            let mut counts: Vec<_> = report.headline.iter().map(|(count, label)| counted(*count, label)).collect();
+            counts.extend((problems > 0).then(|| counted(problems as u64, "problems")));
+            counts.push(format!("{:.2} s", elapsed.as_secs_f64()));
+            print_line(counts.join("; "));
+        }
+    }
+
+    /// Shows a bar while `work` runs, if it takes long.
+    pub fn with_progress<T>(&self, progress: &Progress, work: impl FnOnce() -> T) -> T {
+        if !self.is_chatty || is_dumb_terminal() {
+            return work();
+        }
+        let (working, done) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let (mut bar, mut wait) = (None, PATIENCE);
+                while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                    wait = REDRAW;
+                    if progress.files.load(Relaxed) > 0 {
+                        draw(bar.get_or_insert_with(new_bar), progress);
+                    }
+                }
+                bar.inspect(ProgressBar::finish_and_clear);
+            });
+            let _working = working;
+            work()
+        })
+    }
+}
+
+fn counted(count: u64, label: &str) -> String {
+    format!("{} {}", grouped(count), jarscan::report::text::agreeing(count, label))
+}
+
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {msg} classes");
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+fn draw(bar: &ProgressBar, progress: &Progress) {
+    bar.set_length(progress.files.load(Relaxed));
+    bar.set_position(progress.files_opened.load(Relaxed));
+    bar.set_message(grouped(progress.classes.load(Relaxed)));
+}
+
+fn print_line(line: impl Display) {
+    // With stderr closed there is nobody left to tell; the exit code still says it.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

@@ -1,0 +1,56 @@
+use std::io::{self, Write};
+
+use serde_json::ser::{Formatter, Serializer};
+
+use super::write_rows;
+use crate::report::text::is_unprintable;
+use crate::report::{Cell, Report};
+
+/// One object with an array for each table, and a row on each line.
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(b"{")?;
+    for (position, table) in report.tables.iter().enumerate() {
+        write!(out, "{}\n\"{}\": [", if position > 0 { "," } else { "" }, table.name())?;
+        write_rows(table.rows(), out, |rows, buffer| {
+            for row in rows {
+                buffer.extend_from_slice(if row > 0 { b",\n  {" } else { b"\n  {" });
+                for (position, column) in table.columns().iter().enumerate() {
+                    buffer.extend_from_slice(if position > 0 { b", \"" } else { b"\"" });
+                    buffer.extend_from_slice(column.name.as_bytes());
+                    buffer.extend_from_slice(b"\": ");
+                    write_cell(&column.cell(row), buffer)?;
+                }
+                buffer.push(b'}');
+            }
+            Ok(())
+        })?;
+        out.write_all(if table.rows() > 0 { b"\n]" } else { b"]" })?;
+    }
+    out.write_all(b"\n}\n")
+}
+
+fn write_cell(cell: &Cell<'_>, buffer: &mut Vec<u8>) -> io::Result<()> {
+    use serde::Serializer as _;
+    let serializer = &mut Serializer::with_formatter(buffer, Printable);
+    Ok(match cell {
+        Cell::Empty => serializer.serialize_none(),
+        Cell::Text(text) => serializer.serialize_str(text),
+        Cell::Integer(number) => serializer.serialize_i64(*number),
+        Cell::Decimal(number) => serializer.serialize_f64(*number),
+    }?)
+}
+
+/// JSON must escape only the C0 controls. A terminal obeys more, so those are escaped too.
+struct Printable;
+
+impl Formatter for Printable {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        if fragment.bytes().fold(0, u8::max) < 0x7F {
+            return out.write_all(fragment.as_bytes());
+        }
+        fragment.chars().try_for_each(|character| match is_unprintable(character) {
+            true => write!(out, "\\u{:04x}", u32::from(character)),
+            false => write!(out, "{character}"),
+        })
+    }
+}

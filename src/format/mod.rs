@@ -1,0 +1,83 @@
+//! Writers for a [`Report`]. They see tables and column types, never an operation.
+
+mod csv;
+mod json;
+mod terminal;
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::report::Report;
+
+/// A way to write a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Format {
+    /// The first table, for spreadsheets
+    Csv,
+    /// Every table, with exact names
+    Json,
+    /// The first table, aligned for reading
+    Table,
+}
+
+/// Settings that some formats use.
+#[derive(Debug, Clone)]
+pub struct Style {
+    /// Whether CSV and aligned tables start with the column names.
+    pub header: bool,
+    /// The ASCII character between CSV cells.
+    pub delimiter: u8,
+    /// The width of the terminal, if the output goes to one.
+    pub terminal_width: Option<usize>,
+    /// Whether an aligned table may use colour.
+    pub color: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { header: true, delimiter: b',', terminal_width: None, color: false }
+    }
+}
+
+impl Format {
+    /// The format that a file name's extension stands for.
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "csv" | "tsv" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            "txt" => Some(Self::Table),
+            _ => None,
+        }
+    }
+
+    /// Writes `report` to `out`.
+    pub fn write(self, report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Csv => csv::write(report, style, out),
+            Self::Json => json::write(report, out),
+            Self::Table => terminal::write(report, style, out),
+        }
+    }
+}
+
+/// Renders runs of rows on all cores and writes them in order, holding only a few at a time.
+fn write_rows(
+    rows: usize,
+    out: &mut dyn Write,
+    render: impl Fn(Range<usize>, &mut Vec<u8>) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    const RUN: usize = 512;
+    let mut buffers = vec![Vec::new(); rows.div_ceil(RUN).clamp(1, 4 * rayon::current_num_threads())];
+    for first in (0..rows).step_by(RUN * buffers.len()) {
+        buffers.par_iter_mut().enumerate().try_for_each(|(run, buffer)| {
+            buffer.clear();
+            let start = rows.min(first + run * RUN);
+            render(start..rows.min(start + RUN), buffer)
+        })?;
+        buffers.iter().try_for_each(|buffer| out.write_all(buffer))?;
+    }
+    Ok(())
+}

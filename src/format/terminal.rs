@@ -1,0 +1,107 @@
+//! An aligned table that fits the window.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::{Style, write_rows};
+use crate::report::text::printable;
+use crate::report::{Cell, Column, Kind, Report, Table};
+
+const GAP: &str = "  ";
+
+/// Details are dropped before any text is cut shorter than this.
+const READABLE_WIDTH: usize = 28;
+
+/// Text is never cut shorter than this; a window that is too narrow for it wraps.
+const SHORTEST_WIDTH: usize = 6;
+
+pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
+    report.tables.first().map_or(Ok(()), |table| write_table(table, style, out))
+}
+
+fn write_table(table: &Table, style: &Style, out: &mut dyn Write) -> io::Result<()> {
+    let mut slots: Vec<Slot<'_>> = table.columns().iter().map(|column| Slot::measure(column, table.rows())).collect();
+    if let Some(window) = style.terminal_width {
+        fit(&mut slots, window);
+    }
+    if style.header {
+        let header = line(&slots, |column| column.name.to_owned());
+        let (bold, reset) = if style.color { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
+        writeln!(out, "{bold}{header}{reset}")?;
+    }
+    write_rows(table.rows(), out, |mut rows, buffer| {
+        rows.try_for_each(|row| writeln!(buffer, "{}", line(&slots, |column| shown(column, row))))
+    })
+}
+
+/// A column with the width that it gets.
+struct Slot<'a> {
+    column: &'a Column,
+    width: usize,
+}
+
+impl<'a> Slot<'a> {
+    fn measure(column: &'a Column, rows: usize) -> Self {
+        let widest = (0..rows).into_par_iter().with_min_len(1024).map(|row| shown(column, row).width()).max();
+        Self { column, width: widest.unwrap_or(0).max(column.name.len()) }
+    }
+
+    fn width_within(&self, cap: usize) -> usize {
+        if self.column.kind.is_text() { self.width.min(cap) } else { self.width }
+    }
+}
+
+/// Drops details, then cuts the widest text, until the columns fit.
+fn fit(slots: &mut Vec<Slot<'_>>, window: usize) {
+    let fits = |slots: &[Slot<'_>], cap| {
+        slots.iter().map(|slot| slot.width_within(cap) + GAP.len()).sum::<usize>() <= window + GAP.len()
+    };
+    while !fits(slots, READABLE_WIDTH) {
+        let details = (0..slots.len()).filter(|&position| slots[position].column.detail > 0);
+        let Some(least_needed) = details.max_by_key(|&position| slots[position].column.detail) else { break };
+        slots.remove(least_needed);
+    }
+    let cap = (SHORTEST_WIDTH..=window).rfind(|&cap| fits(slots, cap)).unwrap_or(SHORTEST_WIDTH);
+    slots.iter_mut().for_each(|slot| slot.width = slot.width_within(cap));
+}
+
+/// A cell as people read it.
+pub(super) fn shown(column: &Column, row: usize) -> String {
+    match column.cell(row) {
+        Cell::Empty => String::new(),
+        Cell::Text(text) => printable(&text).into_owned(),
+        Cell::Integer(number) => number.to_string(),
+        Cell::Decimal(number) if column.kind == Kind::Percent => format!("{number:.1}%"),
+        Cell::Decimal(number) => format!("{number:.1}"),
+    }
+}
+
+fn line(slots: &[Slot<'_>], text: impl Fn(&Column) -> String) -> String {
+    let mut line = String::new();
+    for &Slot { column, width } in slots {
+        let text = cut(text(column), width, column.kind);
+        let padding = " ".repeat(width.saturating_sub(text.width()));
+        line.extend(if column.kind.is_text() { [&text, &padding, GAP] } else { [&padding, &text, GAP] });
+    }
+    line.truncate(line.trim_end_matches(' ').len());
+    line
+}
+
+fn cut(text: String, width: usize, kind: Kind) -> String {
+    if text.width() <= width {
+        return text;
+    }
+    let mut used = 1;
+    let has_room = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used <= width
+    };
+    if kind == Kind::Path {
+        let kept: usize = text.chars().rev().take_while(has_room).map(char::len_utf8).sum();
+        format!("…{}", &text[text.len() - kept..])
+    } else {
+        text.chars().take_while(has_room).chain(['…']).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! HotSpot's limits on the size of a method's bytecode. A method exactly at a limit passes it.
+
+/// `-XX:MaxInlineSize`: the largest method inlined at a call site that is not hot.
+pub const MAX_INLINE_SIZE: u32 = 35;
+
+/// `-XX:FreqInlineSize` on x86, AArch64 and RISC-V: the largest method inlined at a hot call site.
+pub const FREQ_INLINE_SIZE: u32 = 325;
+
+/// `HugeMethodLimit`: the largest method that is compiled at all.
+pub const HUGE_METHOD_LIMIT: u32 = 8000;
+
+/// What HotSpot does with a hot method of some size.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// Inlined, with room to grow.
+    Fits,
+    /// Inlined, but not with one more byte.
+    AtLimit,
+    /// Compiled, but not inlined.
+    TooBig,
+    /// Never compiled.
+    Huge,
+}
+
+impl Verdict {
+    /// The verdict on `size` bytes when `FreqInlineSize` is `limit`.
+    pub fn of(size: u32, limit: u32) -> Self {
+        match size {
+            _ if size > HUGE_METHOD_LIMIT => Self::Huge,
+            _ if size > limit => Self::TooBig,
+            _ if size == limit => Self::AtLimit,
+            _ => Self::Fits,
+        }
+    }
+
+    /// The word for it in reports.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Fits => "fits",
+            Self::AtLimit => "at-limit",
+            Self::TooBig => "too-big",
+            Self::Huge => "huge",
+        }
+    }
+}

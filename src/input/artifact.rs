@@ -1,0 +1,96 @@
+//! Works out `group:name:version[:classifier]` for an archive, or nothing where it would be a guess.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::{InputFile, limits};
+
+/// The artifact that a file's place in a Maven or Gradle cache names.
+pub(super) fn from_layout(file: &InputFile) -> Option<String> {
+    let given = std::path::absolute(&file.path).ok()?;
+    let named = |path: &Path, depth| {
+        let names: Vec<&str> = path.iter().map(|name| name.to_str().unwrap_or_default()).collect();
+        gradle(&names).or_else(|| maven(path, &names, depth))
+    };
+    named(&given, file.depth).or_else(|| (given != file.real_path).then(|| named(&file.real_path, 0)).flatten())
+}
+
+fn gradle(names: &[&str]) -> Option<String> {
+    let [.., "files-2.1", group, name, version, _hash, file] = names else { return None };
+    Some(coordinates(group, name, version, classifier(file, name, version).unwrap_or_default()))
+}
+
+/// The layout does not show where the group starts, so something else has to.
+fn maven(path: &Path, names: &[&str], depth: usize) -> Option<String> {
+    let [folders @ .., name, version, file] = names else { return None };
+    let classifier = classifier(file, name, version)?;
+    let below_home = || {
+        let home = folders.windows(2).rposition(|pair| pair == [".m2", "repository"])?;
+        Some(folders[home + 2..].join("."))
+    };
+    let below_named_folder = || {
+        let group = folders.get(names.len().checked_sub(depth)?..)?;
+        is_top_level_domain(group.first()?).then(|| group.join("."))
+    };
+    let group = below_home()
+        .or_else(|| group_in_pom(&path.with_file_name(format!("{name}-{version}.pom")), folders))
+        .or_else(below_named_folder)?;
+    (!group.is_empty()).then(|| coordinates(&group, name, version, classifier))
+}
+
+/// The longest group that the POM mentions and that the folders spell. Its own may be inherited.
+fn group_in_pom(pom: &Path, folders: &[&str]) -> Option<String> {
+    let mut bytes = Vec::new();
+    File::open(pom.is_file().then_some(pom)?).ok()?.take(limits::METADATA_BYTES).read_to_end(&mut bytes).ok()?;
+    String::from_utf8_lossy(&bytes)
+        .split("<groupId>")
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('<')?.0.trim()))
+        .filter(|group| folders.ends_with(&group.split('.').collect::<Vec<_>>()))
+        .max_by_key(|group| group.len())
+        .map(str::to_owned)
+}
+
+fn is_top_level_domain(name: &str) -> bool {
+    ["com", "org", "net", "edu", "gov", "dev", "biz", "info"].contains(&name)
+        || (name.len() == 2 && name.bytes().all(|byte| byte.is_ascii_lowercase()))
+}
+
+/// What follows `name-version` in a file name: empty if nothing does, `None` if it is named otherwise.
+fn classifier<'a>(file: &'a str, name: &str, version: &str) -> Option<&'a str> {
+    let versioned = file.rsplit_once('.')?.0.strip_prefix(name)?.strip_prefix('-')?;
+    let after_timestamp = || {
+        let stamped = versioned.strip_prefix(version.strip_suffix("SNAPSHOT")?)?;
+        let build = stamped.get("20240101.120000".len()..)?.strip_prefix('-')?;
+        Some(build.trim_start_matches(|letter: char| letter.is_ascii_digit()))
+    };
+    match versioned.strip_prefix(version).or_else(after_timestamp)? {
+        "" => Some(""),
+        rest => rest.strip_prefix('-'),
+    }
+}
+
+pub(super) fn is_pom_properties(entry_name: &[u8]) -> bool {
+    entry_name.ends_with(b"/pom.properties") && entry_name.starts_with(b"META-INF/maven/")
+}
+
+/// The artifact in the only `pom.properties` of the archive at `label`.
+pub(super) fn from_properties(properties: &[u8], label: &str) -> Option<String> {
+    let properties = String::from_utf8_lossy(properties);
+    let value = |key: &str| {
+        let mut pairs = properties.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split_once('='));
+        pairs.find(|(name, _)| name.trim() == key).map(|(_, value)| value.trim())
+    };
+    let (group, name, version) = (value("groupId")?, value("artifactId")?, value("version")?);
+    let file = label.rsplit(['/', '\\']).next()?;
+    // A jar that Maven did not build may hold the properties of one library shaded into it.
+    let is_versioned = file.as_bytes().windows(3).any(|part| matches!(part, [b'0'..=b'9', b'.', b'0'..=b'9']));
+    let names_another = is_versioned && !file.contains(version);
+    (!names_another).then(|| coordinates(group, name, version, classifier(file, name, version).unwrap_or_default()))
+}
+
+fn coordinates(group: &str, name: &str, version: &str, classifier: &str) -> String {
+    let separator = if classifier.is_empty() { "" } else { ":" };
+    format!("{group}:{name}:{version}{separator}{classifier}")
+}

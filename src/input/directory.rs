@@ -1,0 +1,186 @@
+//! The list of entries in a zip archive.
+
+use std::ops::Range;
+
+use rawzip::{CompressionMethod, ZipLocator};
+
+use super::fault::Fault;
+use super::source::{Source, Tail, room};
+
+/// An entry of an archive, with the sizes that the archive declares for it.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// Where its header starts.
+    pub offset: u64,
+    /// Where the next entry, or the directory, starts.
+    pub end: u64,
+    /// The length of its data in the archive.
+    pub stored: u64,
+    /// The length of its data when inflated.
+    pub inflated: u64,
+    pub(super) name: Range<usize>,
+    pub(super) crc: u32,
+    pub(super) method: CompressionMethod,
+    pub(super) encrypted: bool,
+}
+
+/// The entries of an archive, in the order of their data.
+#[derive(Debug, Default)]
+pub struct Directory {
+    /// The entries.
+    pub entries: Vec<Entry>,
+    /// Where the entries' data ends and the zip directory starts.
+    pub offset: u64,
+    /// The size of the whole archive.
+    pub archive_size: u64,
+    pub(super) names: Vec<u8>,
+}
+
+impl Directory {
+    /// The name of an entry, in whatever encoding the archive's maker used.
+    pub fn name(&self, entry: &Entry) -> &[u8] {
+        self.names.get(entry.name.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn add_name(&mut self, name: &[u8]) -> Range<usize> {
+        self.names.extend_from_slice(name);
+        self.names.len() - name.len()..self.names.len()
+    }
+
+    /// Sorts the entries and gives each the space up to the next, so that none can overlap.
+    pub(super) fn lay_out(mut self, offset: u64, archive_size: u64) -> Self {
+        self.entries.sort_by_key(|entry| entry.offset);
+        let mut end = offset;
+        for entry in self.entries.iter_mut().rev() {
+            entry.offset = entry.offset.min(end);
+            entry.end = end;
+            end = entry.offset;
+        }
+        Self { offset, archive_size, ..self }
+    }
+
+    pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<Self, Fault> {
+        let skipped = zip64_prefix(source, buffer)?;
+        let scratch = room(buffer, rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE as u64)?;
+        // The end record is nearly always the last thing in the file, so a short read finds it.
+        let archive = ZipLocator::new()
+            .locate_in_reader(Tail { source, skipped }, &mut scratch[..4096], source.len() - skipped)
+            .map_err(|(_, error)| damage(error))?;
+
+        let mut directory = Self::default();
+        let mut records = archive.entries(scratch);
+        while let Some(record) = records.next_entry().map_err(damage)? {
+            let name = directory.add_name(record.file_path().as_ref());
+            directory.entries.push(Entry {
+                offset: record.local_header_offset().saturating_add(skipped),
+                end: 0,
+                stored: record.compressed_size_hint(),
+                inflated: record.uncompressed_size_hint(),
+                name,
+                crc: record.crc32(),
+                method: record.compression_method(),
+                encrypted: record.flags().is_encrypted(),
+            });
+        }
+        // Old tools let the count wrap, so only too few entries are a sign of damage.
+        let (found, declared) = (directory.entries.len() as u64, archive.entries_hint());
+        if found < declared && declared != u64::from(u16::MAX) {
+            return Err(Fault::Directory(format!("it lists {found} of {declared} entries")));
+        }
+
+        let directory = directory.lay_out(archive.directory_offset() + skipped, source.len());
+        let start = directory.entries.first().map_or(directory.offset, |entry| entry.offset);
+        if is_inside_entry(source, start, buffer)? { Err(Fault::CutOff) } else { Ok(directory) }
+    }
+}
+
+fn damage(error: rawzip::Error) -> Fault {
+    match error.kind() {
+        rawzip::ErrorKind::MissingEndOfCentralDirectory => Fault::CutOff,
+        _ => Fault::Directory(error.to_string()),
+    }
+}
+
+/// The length of a launch script that the offsets of a zip64 archive ignore. `rawzip` corrects for
+/// one only in a plain zip.
+fn zip64_prefix(source: &Source, buffer: &mut Vec<u8>) -> Result<u64, Fault> {
+    const RECORD: usize = 56;
+    let start = source.len().saturating_sub(1024);
+    let tail = source.read(start..source.len(), buffer)?;
+    let prefix = || {
+        let record = memchr::memmem::rfind(tail, b"PK\x06\x06")?;
+        let locator = tail.get(record + RECORD..)?.strip_prefix(b"PK\x06\x07")?;
+        let declared = u64::from_le_bytes(*locator.get(4..)?.first_chunk()?);
+        // A directory after the end record means that the record belongs to a nested archive.
+        memchr::memmem::find(locator, b"PK\x01\x02").is_none().then_some(())?;
+        (start + record as u64).checked_sub(declared)
+    };
+    Ok(prefix().unwrap_or(0))
+}
+
+/// Whether the archive found at `start` is only an entry of an outer one. When a fat jar is cut
+/// off, the last end record in it is that of a jar stored inside.
+fn is_inside_entry(source: &Source, start: u64, buffer: &mut Vec<u8>) -> Result<bool, Fault> {
+    const STORED_BLOCK_HEADER: u64 = 5;
+    let before = source.read(start.saturating_sub(LocalHeader::MAX_LENGTH)..start, buffer)?;
+    Ok(memchr::memmem::find_iter(before, LocalHeader::SIGNATURE).any(|at| {
+        LocalHeader::parse(&before[at..]).is_some_and(|header| {
+            let gap = ((before.len() - at) as u64).checked_sub(header.length() as u64);
+            let is_stored = header.method() == CompressionMethod::STORE;
+            gap.is_some_and(|gap| gap <= STORED_BLOCK_HEADER || (is_stored && gap < header.stored().into()))
+        })
+    }))
+}
+
+/// The fixed part of the header in front of an entry's data.
+#[derive(Clone, Copy)]
+pub(super) struct LocalHeader([u8; Self::FIXED_LENGTH]);
+
+impl LocalHeader {
+    pub const SIGNATURE: &[u8] = b"PK\x03\x04";
+    pub const FIXED_LENGTH: usize = 30;
+    pub const MAX_LENGTH: u64 = Self::FIXED_LENGTH as u64 + 2 * u16::MAX as u64;
+
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        bytes.first_chunk().filter(|fixed| fixed.starts_with(Self::SIGNATURE)).copied().map(Self)
+    }
+
+    fn u16(&self, at: usize) -> u16 {
+        u16::from_le_bytes([self.0[at], self.0[at + 1]])
+    }
+
+    fn u32(&self, at: usize) -> u32 {
+        u32::from(self.u16(at)) | u32::from(self.u16(at + 2)) << 16
+    }
+
+    pub fn is_encrypted(&self) -> bool {
+        self.u16(6) & 1 != 0
+    }
+
+    /// Whether the checksum and the sizes come after the data instead.
+    pub fn has_descriptor(&self) -> bool {
+        self.u16(6) & 8 != 0
+    }
+
+    pub fn method(&self) -> CompressionMethod {
+        self.u16(8).into()
+    }
+
+    /// The checksum, the stored size and the inflated size.
+    pub fn sums(&self) -> [u32; 3] {
+        [14, 18, 22].map(|at| self.u32(at))
+    }
+
+    fn stored(&self) -> u32 {
+        self.sums()[1]
+    }
+
+    pub fn name_length(&self) -> usize {
+        self.u16(26).into()
+    }
+
+    /// The length of the whole header, with the name and the extra fields.
+    pub fn length(&self) -> usize {
+        Self::FIXED_LENGTH + self.name_length() + usize::from(self.u16(28))
+    }
+}

@@ -1,0 +1,65 @@
+//! From an entry's stored bytes to its checked contents.
+
+use std::ops::Range;
+
+use libdeflater::{DecompressionError, Decompressor};
+use rawzip::CompressionMethod;
+
+use super::directory::{Entry, LocalHeader};
+use super::fault::Fault;
+use super::source::room;
+
+impl Entry {
+    /// The bytes of the archive that can hold this entry's header and data.
+    pub(super) fn span(&self) -> Range<u64> {
+        self.offset..self.end.min(self.offset.saturating_add(self.stored).saturating_add(LocalHeader::MAX_LENGTH))
+    }
+
+    /// The stored data, given the bytes of [`Self::span`].
+    pub(super) fn data<'a>(&self, span: &'a [u8]) -> Result<&'a [u8], Fault> {
+        if span.len() < LocalHeader::FIXED_LENGTH {
+            return Err(Fault::Overlap);
+        }
+        let header = LocalHeader::parse(span).ok_or(Fault::EntryHeader)?;
+        let data = || span.get(header.length()..)?.get(..usize::try_from(self.stored).ok()?);
+        data().ok_or(Fault::Overlap)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Inflater(Decompressor);
+
+impl Inflater {
+    /// The contents of `entry`, whose stored form is `data`. `buffer` holds them if they are inflated.
+    pub fn contents<'a>(&mut self, entry: &Entry, data: &'a [u8], buffer: &'a mut Vec<u8>) -> Result<&'a [u8], Fault> {
+        let contents = match entry.method {
+            _ if entry.encrypted => return Err(Fault::Encrypted),
+            CompressionMethod::STORE => data,
+            CompressionMethod::DEFLATE => self.inflate(data, entry.inflated, buffer)?,
+            other => return Err(Fault::Compression(other)),
+        };
+        if contents.len() as u64 != entry.inflated {
+            Err(Fault::Size(entry.inflated))
+        } else if crc32fast::hash(contents) != entry.crc {
+            Err(Fault::Crc)
+        } else {
+            Ok(contents)
+        }
+    }
+
+    /// The declared size may be false, so the buffer grows towards it only as the data fills it.
+    fn inflate<'a>(&mut self, data: &[u8], declared: u64, buffer: &'a mut Vec<u8>) -> Result<&'a [u8], Fault> {
+        // libdeflate leaves its fast loop when the output is nearly full; spare room keeps it there.
+        let most = declared + 512;
+        let mut size = (8 * data.len()).max(buffer.len()).max(1 << 16) as u64;
+        loop {
+            size = size.min(most);
+            match self.0.deflate_decompress(data, room(buffer, size)?) {
+                Ok(length) => return Ok(&buffer[..length]),
+                Err(DecompressionError::BadData) => return Err(Fault::Deflate),
+                Err(DecompressionError::InsufficientSpace) if size == most => return Err(Fault::Size(declared)),
+                Err(DecompressionError::InsufficientSpace) => size *= 4,
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Spreads files, and batches of entries within them, over the threads.
+//!
+//! No task waits for another. Rayon finishes the batches of open archives before it takes the next
+//! file, which keeps few files open and few nested archives in memory.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::Scope;
+
+use super::directory::{Directory, Entry};
+use super::fault::Fault;
+use super::inflate::Inflater;
+use super::kind::{self, Kind};
+use super::plan::{Allowance, Batch, Plan};
+use super::salvage::salvage;
+use super::source::Source;
+use super::{Exclude, InputFile, Jar, Place, Problem, Progress, Visitor, artifact, limits};
+
+/// Reads every class in `files` on the current rayon pool, and returns the visitors that saw them.
+pub fn read<V: Visitor>(
+    files: &[InputFile],
+    exclude: &Exclude,
+    progress: &Progress,
+    new_visitor: &(dyn Fn() -> V + Sync),
+) -> Vec<V> {
+    progress.files.fetch_add(files.len() as u64, Relaxed);
+    let reader = Reader { exclude, progress, new_visitor, idle: Mutex::default() };
+    rayon::in_place_scope(|scope| {
+        for file in files {
+            reader.spawn(scope, |reader, scope, worker| {
+                reader.progress.files_opened.fetch_add(1, Relaxed);
+                if let Err(fault) = reader.file(scope, worker, file) {
+                    worker.visitor.problem(Problem::new(Place::File(file), fault));
+                }
+            });
+        }
+    });
+    let workers = reader.idle.into_inner().unwrap_or_else(PoisonError::into_inner);
+    workers.into_iter().map(|worker| worker.visitor).collect()
+}
+
+struct Reader<'a, V> {
+    exclude: &'a Exclude,
+    progress: &'a Progress,
+    new_visitor: &'a (dyn Fn() -> V + Sync),
+    idle: Mutex<Vec<Worker<V>>>,
+}
+
+struct Worker<V> {
+    visitor: V,
+    buffers: Buffers,
+}
+
+#[derive(Default)]
+struct Buffers {
+    inflater: Inflater,
+    stored: Vec<u8>,
+    inflated: Vec<u8>,
+}
+
+impl Buffers {
+    fn owned_contents(&mut self, source: &Source, entry: &Entry) -> Result<Vec<u8>, Fault> {
+        let (mut stored, mut inflated) = (Vec::new(), Vec::new());
+        let data = entry.data(source.read(entry.span(), &mut stored)?)?;
+        let length = self.inflater.contents(entry, data, &mut inflated)?.len();
+        if inflated.is_empty() {
+            super::source::room(&mut inflated, length as u64)?.copy_from_slice(&data[..length]);
+        }
+        inflated.truncate(length);
+        Ok(inflated)
+    }
+}
+
+struct Archive {
+    jar: Arc<Jar>,
+    source: Source,
+    directory: Directory,
+}
+
+impl Archive {
+    fn entry(&self, position: usize) -> (&Entry, &[u8]) {
+        let entry = &self.directory.entries[position];
+        (entry, self.directory.name(entry))
+    }
+}
+
+impl<'a, V: Visitor> Reader<'a, V> {
+    fn spawn<'s>(&'s self, scope: &Scope<'s>, task: impl FnOnce(&'s Self, &Scope<'s>, &mut Worker<V>) + Send + 's) {
+        scope.spawn(move |scope| {
+            let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+            let worker = idle().pop();
+            let mut worker =
+                worker.unwrap_or_else(|| Worker { visitor: (self.new_visitor)(), buffers: Buffers::default() });
+            task(self, scope, &mut worker);
+            idle().push(worker);
+        });
+    }
+
+    fn file<'s>(&'s self, scope: &Scope<'s>, worker: &mut Worker<V>, file: &InputFile) -> Result<(), Fault> {
+        let source = Source::open(&file.path)?;
+        let name = file.path.as_os_str().as_encoded_bytes();
+        let head = source.read(0..kind::HEAD_LENGTH, &mut worker.buffers.stored)?;
+        if kind::is_class(head) || Kind::of_name(name) == Some(Kind::Class) {
+            Kind::Class.admit(source.len())?;
+            let bytes = source.read(0..source.len(), &mut worker.buffers.stored)?;
+            self.progress.classes.fetch_add(1, Relaxed);
+            return deliver(&mut worker.visitor, Place::File(file), name, bytes);
+        }
+        let jar = Jar {
+            label: Place::File(file).to_string(),
+            artifact: artifact::from_layout(file),
+            file: file.path.clone(),
+        };
+        let allowance = Allowance::for_file(source.len());
+        self.archive(scope, worker, jar, source, allowance)
+    }
+
+    fn archive<'s>(
+        &'s self,
+        scope: &Scope<'s>,
+        worker: &mut Worker<V>,
+        mut jar: Jar,
+        source: Source,
+        allowance: Allowance,
+    ) -> Result<(), Fault> {
+        let Worker { visitor, buffers } = worker;
+        let head = source.read(0..kind::HEAD_LENGTH, &mut buffers.inflated)?;
+        if kind::is_apple_double(jar.label.as_bytes(), head) {
+            return Ok(());
+        }
+        // The last jar in a tar would pass for the whole of it.
+        let directory =
+            if kind::is_tar(head) { Err(Fault::NotZip) } else { Directory::read(&source, &mut buffers.stored) };
+        let directory = match directory {
+            Ok(directory) => directory,
+            Err(Fault::CutOff | Fault::NotZip) if !kind::may_start_archive(head) => {
+                return Err(kind::impostor(head).unwrap_or(Fault::NotZip));
+            }
+            Err(fault) => {
+                visitor.problem(Problem::new(&jar.label, fault));
+                salvage(&source, &mut buffers.stored)
+            }
+        };
+        jar.artifact = jar.artifact.take().or_else(|| own_artifact(&jar.label, &source, &directory, buffers));
+
+        let plan = Plan::new(&directory, allowance, |name| self.exclude.entry(&jar.label, name));
+        let archive = Arc::new(Archive { jar: Arc::new(jar), source, directory });
+        visitor.archive(&archive.jar, &archive.directory);
+        for (position, fault) in plan.refused {
+            visitor.problem(Problem::new(Place::Entry(&archive.jar, archive.entry(position).1), fault));
+        }
+        for (position, allowance) in plan.nested {
+            let outer = Arc::clone(&archive);
+            self.spawn(scope, move |reader, scope, worker| reader.nested(scope, worker, &outer, position, allowance));
+        }
+        // The last task spawned runs first, so this reads the file from front to back.
+        for batch in plan.batches.into_iter().rev() {
+            let archive = Arc::clone(&archive);
+            self.spawn(scope, move |reader, _, worker| reader.batch(worker, &archive, &batch));
+        }
+        if plan.past_allowance > 0 { Err(Fault::Expansion(plan.past_allowance)) } else { Ok(()) }
+    }
+
+    fn nested<'s>(
+        &'s self,
+        scope: &Scope<'s>,
+        worker: &mut Worker<V>,
+        outer: &Archive,
+        position: usize,
+        allowance: Allowance,
+    ) {
+        let (entry, name) = outer.entry(position);
+        let place = Place::Entry(&outer.jar, name);
+        let opened = worker.buffers.owned_contents(&outer.source, entry).and_then(|bytes| {
+            let jar = Jar { label: place.to_string(), artifact: None, file: outer.jar.file.clone() };
+            self.archive(scope, worker, jar, Source::Memory(bytes), allowance)
+        });
+        if let Err(fault) = opened {
+            worker.visitor.problem(Problem::new(place, fault));
+        }
+    }
+
+    fn batch(&self, Worker { visitor, buffers }: &mut Worker<V>, archive: &Archive, batch: &Batch) {
+        let stored = match archive.source.read(batch.span.clone(), &mut buffers.stored) {
+            Ok(stored) => stored,
+            Err(fault) => return visitor.problem(Problem::new(&archive.jar.label, fault)),
+        };
+        for &position in &batch.entries {
+            let (entry, name) = archive.entry(position);
+            let place = Place::Entry(&archive.jar, name);
+            let span = entry.span();
+            let span = (span.start - batch.span.start) as usize..(span.end - batch.span.start) as usize;
+            let delivered = entry
+                .data(stored.get(span).unwrap_or_default())
+                .and_then(|data| buffers.inflater.contents(entry, data, &mut buffers.inflated))
+                .and_then(|bytes| deliver(visitor, place, name, bytes));
+            if let Err(fault) = delivered {
+                visitor.problem(Problem::new(place, fault));
+            }
+        }
+        self.progress.classes.fetch_add(batch.entries.len() as u64, Relaxed);
+    }
+}
+
+fn deliver(visitor: &mut impl Visitor, place: Place<'_>, name: &[u8], bytes: &[u8]) -> Result<(), Fault> {
+    if !kind::is_class(bytes) {
+        if kind::is_apple_double(name, bytes) {
+            return Ok(());
+        }
+        kind::impostor(bytes).map_or(Ok(()), Err)?;
+    }
+    visitor.class(place, bytes);
+    Ok(())
+}
+
+/// A shaded jar holds the `pom.properties` of many artifacts, and then none is used.
+fn own_artifact(label: &str, source: &Source, directory: &Directory, buffers: &mut Buffers) -> Option<String> {
+    let mut candidates = directory.entries.iter().filter(|entry| artifact::is_pom_properties(directory.name(entry)));
+    let only =
+        candidates.next().filter(|entry| entry.inflated <= limits::METADATA_BYTES && candidates.next().is_none())?;
+    artifact::from_properties(&buffers.owned_contents(source, only).ok()?, label)
+}

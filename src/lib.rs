@@ -1,0 +1,39 @@
+//! Finds the methods in jars that are too big for HotSpot to inline or compile.
+//!
+//! ```
+//! use jarscan::ops::freq_inline::FreqInline;
+//! use jarscan::scan::Scanner;
+//!
+//! let scanned = Scanner::default().scan(["sample-jars/app.jar"], &FreqInline::new(325));
+//! assert!(scanned.problems.is_empty());
+//! for method in &scanned.tally {
+//!     println!("{}.{}: {} bytes", method.class.name, method.name(), method.size());
+//! }
+//! ```
+//!
+//! Data flows one way:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`input`] | Folders and archives become class bytes |
+//! | [`class`] | Class bytes become borrowed views |
+//! | [`scan`] | An [`Operation`](scan::Operation) folds the views into a tally for each thread |
+//! | [`ops`] | The operations, and the commands that turn tallies into tables |
+//! | [`report`] | Typed tables |
+//! | [`format`](mod@format) | Tables become CSV, JSON and the rest |
+//!
+//! Nothing here prints, exits, or panics on bad input.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod class;
+mod decoding;
+pub mod format;
+pub mod hotspot;
+pub mod input;
+pub mod ops;
+mod pattern;
+pub mod replace;
+pub mod report;
+pub mod scan;

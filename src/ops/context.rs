@@ -1,0 +1,112 @@
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Command, Filters, Inputs};
+use crate::input::{self, Problem, Progress};
+use crate::report::{Report, Table};
+use crate::scan::{Operation, Scanner};
+
+/// Why a command gave no report at all.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    /// An error with this message.
+    pub fn new(message: impl Display) -> Self {
+        Self(message.to_string())
+    }
+
+    /// An error about a file.
+    pub fn at(path: &Path, cause: impl Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+/// What a command is asked for besides its own options, and what it has to say besides its report.
+#[derive(Debug, Default)]
+pub struct Context {
+    /// The only table to report.
+    pub table: Option<String>,
+    /// The columns to keep in the first table; all, if empty.
+    pub columns: Vec<String>,
+    /// How many rows to keep in the first table.
+    pub top: Option<usize>,
+    /// The real path of a file that the report will replace. It is refused as an input.
+    pub output: Option<PathBuf>,
+    /// Counters for another thread to watch.
+    pub progress: Arc<Progress>,
+    /// What could not be read. The report is complete only if this stays empty.
+    pub problems: Vec<Problem>,
+    /// What the user should know, though nothing failed.
+    pub warnings: Vec<String>,
+}
+
+impl Context {
+    /// Runs `command`, adds the `problems` table, and narrows the report to what was asked for.
+    pub fn run(&mut self, command: &dyn Command) -> Result<Report, Error> {
+        let mut report = command.run(self)?;
+        report.tables.push(
+            Table::of("problems", self.problems.clone())
+                .path("location", |problem| (&problem.location).into())
+                .text("cause", |problem| (&problem.cause).into())
+                .build(),
+        );
+        if let Some(name) = &self.table {
+            report.keep_table(name).map_err(Error::new)?;
+        }
+        if let Some(first) = report.tables.first_mut() {
+            first.truncate(self.top.unwrap_or(usize::MAX));
+            if !self.columns.is_empty() {
+                first.keep_columns(&self.columns).map_err(Error::new)?;
+            }
+        }
+        Ok(report)
+    }
+
+    /// How many rows of a command's first table, `name`, will be shown.
+    pub(super) fn rows_wanted(&self, name: &str) -> Option<usize> {
+        if self.table.as_deref().is_none_or(|table| table.trim() == name) { self.top } else { Some(0) }
+    }
+
+    /// Fails if reading `path` would mean that the report overwrites an input.
+    pub(super) fn guard(&self, path: &Path) -> Result<(), Error> {
+        self.guard_real(path, &path.canonicalize().unwrap_or_default())
+    }
+
+    fn guard_real(&self, path: &Path, real_path: &Path) -> Result<(), Error> {
+        match &self.output {
+            Some(output) if output == real_path => {
+                Err(Error::at(path, "this is an input, so the output cannot go there"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs `operation` over the inputs, and keeps the problems.
+    pub fn scan<O: Operation>(&mut self, inputs: &Inputs, operation: &O) -> Result<O::Tally, Error> {
+        let paths = inputs.paths(self)?;
+        self.scan_paths(&paths, &inputs.filters, operation)
+    }
+
+    pub(super) fn scan_paths<O: Operation>(
+        &mut self,
+        paths: &[PathBuf],
+        filters: &Filters,
+        operation: &O,
+    ) -> Result<O::Tally, Error> {
+        let scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
+        let (files, problems) = input::find(paths, &scanner.exclude);
+        files.iter().try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
+        let scanned = scanner.scan_files(&files, problems, operation);
+        self.problems.extend(scanned.problems);
+        if scanned.classes_visited == 0 {
+            self.warnings.push(match scanned.classes_found {
+                0 => "no class files were found".to_owned(),
+                found => format!("no class was found in the chosen packages, among {found} classes"),
+            });
+        }
+        Ok(scanned.tally)
+    }
+}

@@ -1,0 +1,139 @@
+//! The main scan: methods that are too big for HotSpot to inline.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use rayon::slice::ParallelSliceMut;
+
+use super::jars::{self, JarTotals};
+use super::{Command, Context, Error, Inputs, MethodRow};
+use crate::class::{self, Member};
+use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
+use crate::report::{Report, Table, TableBuilder};
+use crate::scan::{Method, Operation};
+
+/// The options of the main scan.
+#[derive(Debug, Clone, clap::Args)]
+pub struct Options {
+    /// List methods with N bytes of bytecode or more
+    #[arg(long, value_name = "N", default_value_t = FREQ_INLINE_SIZE)]
+    pub freq_inline: u32,
+
+    /// Leave out methods larger than N bytes
+    #[arg(long, value_name = "N")]
+    pub max_size: Option<u32>,
+
+    /// Also list static initializers, which are never inlined
+    #[arg(long)]
+    pub include_clinit: bool,
+
+    /// What to scan.
+    #[command(flatten)]
+    pub inputs: Inputs,
+}
+
+impl Command for Options {
+    fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        let (limit, max_size) = (self.freq_inline, self.max_size.unwrap_or(u32::MAX));
+        if max_size < limit {
+            return Err(Error::new(format_args!(
+                "--max-size {max_size} is below --freq-inline {limit}, so no method can match"
+            )));
+        }
+        let selection = Selection { sizes: limit..=max_size, include_clinit: self.include_clinit };
+        let big = FreqInline { selection: selection.clone(), top: context.rows_wanted("methods") };
+        let (methods, totals) = context.scan(&self.inputs, &(big, JarTotals(selection)))?;
+        let totals = totals.by_jar();
+        let sum = |field: fn(&jars::Totals) -> u64| totals.iter().map(field).sum();
+        let sizes = self.max_size.map_or(format!("{limit} bytes or more"), |max| format!("{limit} to {max} bytes"));
+        let mut report = Report::default()
+            .count(sum(|jar| jar.listed), format!("methods of {sizes}"))
+            .count(sum(|jar| jar.methods), "methods scanned")
+            .count(sum(|jar| jar.classes), "classes")
+            .count(totals.len() as u64, "jars");
+        report.tables = vec![table(methods, limit), jars::table(totals)];
+        Ok(report)
+    }
+}
+
+/// Which methods to list.
+#[derive(Debug, Clone)]
+pub struct Selection {
+    /// The sizes to list, in bytes.
+    pub sizes: RangeInclusive<u32>,
+    /// Whether `<clinit>` counts.
+    pub include_clinit: bool,
+}
+
+impl Selection {
+    /// Whether this method counts at all, whatever its size.
+    #[inline]
+    pub(super) fn counts(&self, member: &Member<'_>) -> bool {
+        self.include_clinit || !member.is_static_initializer()
+    }
+
+    #[inline]
+    pub(super) fn lists(&self, method: &Method<'_>) -> bool {
+        self.sizes.contains(&method.code.size()) && self.counts(&method.member)
+    }
+}
+
+/// Gathers the selected methods, in no order. It never decodes an instruction.
+#[derive(Debug, Clone)]
+pub struct FreqInline {
+    /// Which methods to gather.
+    pub selection: Selection,
+    /// If only this many of the largest are needed, others may be dropped to save memory.
+    pub top: Option<usize>,
+}
+
+impl FreqInline {
+    /// Gathers every method of `limit` bytes or more, except static initializers.
+    pub fn new(limit: u32) -> Self {
+        Self { selection: Selection { sizes: limit..=u32::MAX, include_clinit: false }, top: None }
+    }
+}
+
+impl Operation for FreqInline {
+    type Tally = Vec<MethodRow>;
+
+    #[inline]
+    fn visit_method(&self, rows: &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
+        if self.selection.lists(method) && self.top != Some(0) {
+            rows.push(MethodRow::new(method));
+            if let Some(top) = self.top.filter(|&top| rows.len() / 2 > top.max(1024)) {
+                rows.select_nth_unstable_by(top, |a, b| rank(a).cmp(&rank(b)));
+                rows.truncate(top);
+            }
+        }
+        Ok(())
+    }
+
+    fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
+        super::append(into, from);
+    }
+}
+
+/// Largest first, with a total order on ties.
+pub(super) fn rank(row: &MethodRow) -> (Reverse<u32>, &MethodRow) {
+    (Reverse(row.size()), row)
+}
+
+/// The `methods` table, largest first.
+pub fn table(mut rows: Vec<MethodRow>, limit: u32) -> Table {
+    rows.par_sort_unstable_by(|a, b| rank(a).cmp(&rank(b)));
+    columns(Table::of("methods", rows), limit, |row| row).method_details(|row| Some(row)).build()
+}
+
+/// `class`, `method`, `size`, `over_by` and `verdict`.
+pub(super) fn columns<R: Send + Sync + 'static>(
+    table: TableBuilder<R>,
+    limit: u32,
+    method: fn(&R) -> &MethodRow,
+) -> TableBuilder<R> {
+    table
+        .method_name(method)
+        .integer("size", move |row| method(row).size())
+        .integer("over_by", move |row| method(row).size().saturating_sub(limit))
+        .text("verdict", move |row| Verdict::of(method(row).size(), limit).label().into())
+}

@@ -1,0 +1,77 @@
+use std::sync::Arc;
+
+use crate::class::descriptor;
+use crate::report::TableBuilder;
+use crate::scan::{ClassOrigin, Method};
+
+/// What reports keep of a method. Rows order by class, jar, name and descriptor.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MethodRow {
+    /// The class that declares it.
+    pub class: Arc<ClassOrigin>,
+    /// The name and the descriptor in one allocation: there can be millions of rows.
+    signature: Box<str>,
+    name_length: u32,
+    size: u16,
+    /// The source line of its first instruction.
+    pub line: Option<u16>,
+}
+
+impl MethodRow {
+    /// Copies what is needed out of `method`.
+    pub fn new(method: &Method<'_>) -> Self {
+        let (name, descriptor) = (method.member.name().decode(), method.member.descriptor().decode());
+        Self {
+            class: Arc::clone(method.class.origin()),
+            signature: [&*name, &*descriptor].concat().into(),
+            name_length: name.len() as u32,
+            size: method.code.size() as u16,
+            line: method.code.first_line(),
+        }
+    }
+
+    /// The method's name.
+    pub fn name(&self) -> &str {
+        &self.signature[..self.name_length as usize]
+    }
+
+    /// The method's descriptor.
+    pub fn descriptor(&self) -> &str {
+        &self.signature[self.name_length as usize..]
+    }
+
+    /// Bytes of bytecode.
+    pub fn size(&self) -> u32 {
+        self.size.into()
+    }
+
+    /// `Foo.java:120`, or as much of it as the class has.
+    pub fn source(&self) -> Option<String> {
+        self.class.source(self.line)
+    }
+}
+
+/// The columns that every table of methods shares.
+impl<R: Send + Sync + 'static> TableBuilder<R> {
+    /// `class` and `method`.
+    pub(super) fn method_name(self, method: fn(&R) -> &MethodRow) -> Self {
+        self.path("class", move |row| (&method(row).class.name).into())
+            .text("method", move |row| method(row).name().into())
+    }
+
+    /// `parameters`, `descriptor`, `source`, `artifact` and `jar`.
+    pub(super) fn method_details(self, method: fn(&R) -> Option<&MethodRow>) -> Self {
+        self.text("parameters", move |row| {
+            method(row).map(|method| descriptor::parameters(method.descriptor(), ", ")).into()
+        })
+        .detail(3)
+        .text("descriptor", move |row| method(row).map(MethodRow::descriptor).into())
+        .detail(5)
+        .path("source", move |row| method(row).and_then(MethodRow::source).into())
+        .detail(2)
+        .path("artifact", move |row| method(row).and_then(|method| method.class.home.jar.artifact.as_ref()).into())
+        .detail(4)
+        .path("jar", move |row| method(row).map(|method| &method.class.home.label).into())
+        .detail(1)
+    }
+}
