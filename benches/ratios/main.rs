@@ -58,7 +58,6 @@ impl Case {
         Self { name, command, seconds: Vec::new(), peak_bytes: 0 }
     }
 
-    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
     fn run(&mut self, output: &Path) {
         // A new file each time: emptying an old one makes some file systems flush on close.
         let _ = std::fs::remove_file(output);

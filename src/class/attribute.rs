@@ -14,7 +14,7 @@ pub struct Attribute<'a> {
 impl<'a> Attribute<'a> {
     const HEADER_LENGTH: usize = 6;
 
-    #[inline]
+    #[inline(always)] // Returned through memory, it cost the main scan 2%.
     pub(super) fn parse(cursor: &mut Cursor<'a>, pool: &Pool<'a>) -> Result<Self, Error> {
         let (name, length) = (cursor.u16()?, cursor.u32()?);
         let body = cursor.section(length as usize)?;
@@ -48,7 +48,7 @@ impl<'a> Attributes<'a> {
     }
 
     /// Checks the list at `cursor` and steps over it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip(cursor: &mut Cursor<'a>, pool: &Pool<'a>) -> Result<(), Error> {
         for _ in 0..cursor.u16()? {
             Attribute::parse(cursor, pool)?;

@@ -101,7 +101,7 @@ impl<'a> ClassFile<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn parse_member<'a>(
     cursor: &mut Cursor<'a>,
     pool: &Pool<'a>,

@@ -123,7 +123,7 @@ impl<'a> Pool<'a> {
     }
 
     /// The text at `index`.
-    #[inline]
+    #[inline(always)]
     pub fn utf8(&self, index: u16) -> Result<Utf8<'a>, Error> {
         Ok(Utf8(self.body(index, Tag::Utf8)?.table::<1>()?.as_flattened()))
     }

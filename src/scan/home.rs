@@ -26,7 +26,7 @@ impl Homes {
         match place {
             Place::Entry(jar, name) => {
                 let folder = folder_in_archive(name, class);
-                self.0.take_if(|home| !Arc::ptr_eq(&home.jar, jar) || *home.folder != *folder);
+                self.0.take_if(|home| !Arc::ptr_eq(&home.jar, jar) || home.folder.iter().ne(folder));
                 self.0.get_or_insert_with(|| {
                     let label =
                         if folder.is_empty() { jar.label.clone() } else { Place::Entry(jar, folder).to_string() };

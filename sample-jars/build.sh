@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Rebuilds the sample jars from src/. The committed ones come from JDK 17.
+set -euo pipefail
+cd "$(dirname "$0")"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+compile() { find "src/$1" -name '*.java' -exec javac --release 8 -Xlint:-options -d "$work/$1" {} +; }
+pack() { jar --create --date 2024-01-01T00:00:00Z --file "$@"; }
+
+compile app
+pack app.jar --main-class com.acme.shop.Main -C "$work/app" .
+
+compile text
+mkdir -p "$work/text/META-INF/maven/com.acme/text"
+printf 'groupId=com.acme\nartifactId=text\nversion=1.10\n' >"$work/text/META-INF/maven/com.acme/text/pom.properties"
+pack text-1.10.jar -C "$work/text" .
+
+mkdir -p "$work/war/WEB-INF/lib"
+cp -r "$work/app" "$work/war/WEB-INF/classes"
+cp text-1.10.jar "$work/war/WEB-INF/lib"
+pack shop.war -C "$work/war" .

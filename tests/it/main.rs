@@ -1,0 +1,13 @@
+//! Runs the real binary and the library. Tests marked `ignore` need a JVM, a browser or LibreOffice.
+
+mod archives;
+mod bad_input;
+mod class_reader;
+mod fixtures;
+mod folders;
+mod mutations;
+mod output;
+mod rule;
+mod run;
+#[cfg(unix)]
+mod terminal;

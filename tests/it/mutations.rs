@@ -1,0 +1,88 @@
+//! Seeded damage to our own classes and jars: never a panic, and never a silent wrong answer.
+
+use fastrand::Rng;
+use jarscan::class::{ClassFile, Index};
+use jarscan::ops::freq_inline::FreqInline;
+use jarscan::scan::Scanner;
+
+use crate::fixtures::classes_in;
+use crate::run::{SAMPLES, Scratch, sample};
+
+pub fn mutate(original: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    for _ in 0..rng.usize(1..4) {
+        let at = rng.usize(..bytes.len());
+        match rng.u8(..8) {
+            0 => drop(bytes.remove(at)),
+            1 => bytes.insert(at, rng.u8(..)),
+            2 => bytes[at] = 0xFF,
+            3 => bytes[at] = 0,
+            _ => bytes[at] = rng.u8(..),
+        }
+    }
+    bytes
+}
+
+pub fn sample_classes() -> Vec<Vec<u8>> {
+    [classes_in(&sample("app.jar")), classes_in(&sample("text-1.10.jar"))].concat()
+}
+
+/// Whether the class could be read in full.
+fn reads(bytes: &[u8]) -> bool {
+    let (mut index, mut instructions) = (Index::default(), Vec::new());
+    let Ok(class) = ClassFile::parse(bytes, &mut index) else { return false };
+    class.methods().filter_map(|method| method.code()).all(|code| {
+        let _ = (class.source_file(), code.first_line(), code.handlers().count());
+        code.decode(&mut instructions).is_ok()
+            && instructions.iter().all(|instruction| {
+                let _ = code.constant(instruction).map(|index| class.pool().member(index));
+                let mut targets =
+                    code.cases(instruction).into_iter().map(|case| case.1).chain(code.target(instruction));
+                targets.all(|target| code.position(&instructions, instruction, target).is_ok())
+            })
+    })
+}
+
+#[test]
+fn every_truncated_class_is_refused() {
+    for class in sample_classes() {
+        assert!(reads(&class));
+        assert!((0..class.len()).all(|length| !reads(&class[..length])));
+    }
+}
+
+#[test]
+fn mutated_classes_never_panic() {
+    let mut rng = Rng::with_seed(1);
+    for class in sample_classes() {
+        let read = (0..2000).filter(|_| reads(&mutate(&class, &mut rng))).count();
+        assert!((1..2000).contains(&read), "the mutations should hit both harmless and harmful bytes");
+    }
+}
+
+#[test]
+fn damaged_jars_never_give_a_wrong_row() {
+    let (scratch, mut rng) = (Scratch::empty(), Rng::with_seed(2));
+    let scan = |bytes: &[u8]| {
+        scratch.write("x.jar", bytes);
+        let scanned = Scanner::default().scan([scratch.path("x.jar")], &FreqInline::new(1));
+        let rows = scanned.tally.iter().map(|row| (row.class.name.clone(), row.name().to_owned(), row.size()));
+        (rows.collect::<Vec<_>>(), scanned.problems.is_empty())
+    };
+    for jar in SAMPLES.map(sample) {
+        let (all, _) = scan(&jar);
+        for _ in 0..300 {
+            let (rows, is_clean) = scan(&jar[..rng.usize(..jar.len())]);
+            assert!(!is_clean && rows.iter().all(|row| all.contains(row)));
+            let mutated = mutate(&jar, &mut rng);
+            let (rows, is_clean) = scan(&mutated);
+            assert!(rows.iter().all(|row| all.contains(row)));
+            // A changed extension makes a valid archive with one class or jar fewer.
+            let names = |bytes| [".class", ".jar"].map(|name| memchr::memmem::find_iter(bytes, name).count());
+            assert!(
+                !is_clean || rows.len() == all.len() || names(&mutated) != names(&jar),
+                "a class was lost without a word"
+            );
+        }
+    }
+}
