@@ -33,6 +33,29 @@ impl Verdict {
         }
     }
 
+    /// The verdicts that are findings, each with a sentence for someone who has not met it.
+    pub fn meanings(limit: u32) -> Vec<(&'static str, String)> {
+        let meanings = [
+            (
+                Self::AtLimit,
+                format!("Exactly {limit} bytes. HotSpot still inlines it where it is hot, but not with one more byte."),
+            ),
+            (
+                Self::TooBig,
+                format!(
+                    "Over {limit} bytes. It is compiled but never inlined, so its callers pay for each call and cannot be optimised across it."
+                ),
+            ),
+            (
+                Self::Huge,
+                format!(
+                    "Over {HUGE_METHOD_LIMIT} bytes. It is never compiled: it runs in the interpreter however hot it gets."
+                ),
+            ),
+        ];
+        meanings.map(|(verdict, meaning)| (verdict.label(), meaning)).into()
+    }
+
     /// The word for it in reports.
     pub fn label(self) -> &'static str {
         match self {

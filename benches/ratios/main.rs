@@ -17,6 +17,9 @@ use wait4::Wait4;
 const CASES: &[(&str, &str)] = &[
     ("csv", ""),
     ("json", "--format json"),
+    ("xlsx", "--format xlsx"),
+    ("html", "--format html"),
+    ("markdown", "--format markdown"),
     ("table", "--format table"),
     ("one-thread", "-j 1"),
     ("all-methods", "--freq-inline 1"),

@@ -41,11 +41,11 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&flags.scan));
     // Messages come last, so that a long table does not push them off the screen.
-    let written = report.and_then(|report| output.write(&report).map(|()| report));
+    let written = report.and_then(|report| output.write(&report, &mut context.warnings).map(|()| report));
     context.problems.iter().for_each(|problem| status.error(problem));
     context.warnings.iter().for_each(|warning| status.warning(warning));
     let report = written?;
-    status.summary(&report, context.problems.len(), started.elapsed());
+    status.summary(&report, started.elapsed());
     // Freeing millions of rows one by one would only delay the exit.
     std::mem::forget(report);
     Ok(if context.problems.is_empty() { ExitCode::SUCCESS } else { INCOMPLETE.into() })

@@ -43,6 +43,9 @@ impl Output {
             terminal_width: (on_terminal || file.is_some_and(is_terminal)).then(window),
             color: file.is_none() && flags.colors(&io::stdout()),
         };
+        if format == Format::Xlsx && style.terminal_width.is_some() && !flags.quiet {
+            return Err(Error::new("a workbook cannot be shown on a terminal; write it with -o report.xlsx"));
+        }
         let target = match file {
             Some(path) if path.is_dir() => return Err(Error::at(path, "this is a folder; -o takes a file")),
             Some(path) if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) => {
@@ -63,8 +66,11 @@ impl Output {
         }
     }
 
-    pub fn write(&self, report: &Report) -> Result<(), Error> {
-        let write = |out: &mut dyn Write| self.format.write(report, &self.style, out).and_then(|()| out.flush());
+    pub fn write(&self, report: &Report, warnings: &mut Vec<String>) -> Result<(), Error> {
+        let mut write = |out: &mut dyn Write| {
+            warnings.extend(self.format.write(report, &self.style, out)?);
+            out.flush()
+        };
         let (name, written) = match &self.target {
             Target::Nowhere => return Ok(()),
             Target::File(path) => (path.as_path(), replace(path, write)),

@@ -40,12 +40,9 @@ impl Status {
         print_line(format_args!("jarscan: {label}: {}", printable(&message.to_string())));
     }
 
-    pub fn summary(&self, report: &Report, problems: usize, elapsed: Duration) {
+    pub fn summary(&self, report: &Report, elapsed: Duration) {
         if self.is_chatty {
-            let mut counts: Vec<_> = report.headline.iter().map(|(count, label)| counted(*count, label)).collect();
-            counts.extend((problems > 0).then(|| counted(problems as u64, "problems")));
-            counts.push(format!("{:.2} s", elapsed.as_secs_f64()));
-            print_line(counts.join("; "));
+            print_line(format_args!("{}; {:.2} s", report.summary(), elapsed.as_secs_f64()));
         }
     }
 
@@ -70,10 +67,6 @@ impl Status {
             work()
         })
     }
-}
-
-fn counted(count: u64, label: &str) -> String {
-    format!("{} {}", grouped(count), jarscan::report::text::agreeing(count, label))
 }
 
 fn new_bar() -> ProgressBar {

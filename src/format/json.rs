@@ -29,15 +29,17 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"\n}\n")
 }
 
-fn write_cell(cell: &Cell<'_>, buffer: &mut Vec<u8>) -> io::Result<()> {
-    use serde::Serializer as _;
-    let serializer = &mut Serializer::with_formatter(buffer, Printable);
-    Ok(match cell {
-        Cell::Empty => serializer.serialize_none(),
-        Cell::Text(text) => serializer.serialize_str(text),
-        Cell::Integer(number) => serializer.serialize_i64(*number),
-        Cell::Decimal(number) => serializer.serialize_f64(*number),
-    }?)
+pub(super) fn write_cell(cell: &Cell<'_>, buffer: &mut Vec<u8>) -> io::Result<()> {
+    match cell {
+        Cell::Empty => write_value(&(), buffer),
+        Cell::Text(text) => write_value(text, buffer),
+        Cell::Integer(number) => write_value(number, buffer),
+        Cell::Decimal(number) => write_value(number, buffer),
+    }
+}
+
+pub(super) fn write_value(value: &impl serde::Serialize, buffer: &mut Vec<u8>) -> io::Result<()> {
+    Ok(value.serialize(&mut Serializer::with_formatter(buffer, Printable))?)
 }
 
 /// JSON must escape only the C0 controls. A terminal obeys more, so those are escaped too.

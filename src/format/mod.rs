@@ -1,8 +1,11 @@
 //! Writers for a [`Report`]. They see tables and column types, never an operation.
 
 mod csv;
+mod html;
 mod json;
+mod markdown;
 mod terminal;
+mod xlsx;
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -21,6 +24,13 @@ pub enum Format {
     Json,
     /// The first table, aligned for reading
     Table,
+    /// An Excel workbook with a sheet for each table
+    Xlsx,
+    /// One page with charts, and tables to sort and filter
+    Html,
+    /// Tables for a pull-request comment or a job summary
+    #[value(alias = "md")]
+    Markdown,
 }
 
 /// Settings that some formats use.
@@ -49,17 +59,24 @@ impl Format {
             "csv" | "tsv" => Some(Self::Csv),
             "json" => Some(Self::Json),
             "txt" => Some(Self::Table),
+            "xlsx" => Some(Self::Xlsx),
+            "html" | "htm" => Some(Self::Html),
+            "md" | "markdown" => Some(Self::Markdown),
             _ => None,
         }
     }
 
-    /// Writes `report` to `out`.
-    pub fn write(self, report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes `report` to `out`, and returns a warning for anything that the format could not hold.
+    pub fn write(self, report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<Vec<String>> {
         match self {
             Self::Csv => csv::write(report, style, out),
             Self::Json => json::write(report, out),
             Self::Table => terminal::write(report, style, out),
-        }
+            Self::Xlsx => return xlsx::write(report, out),
+            Self::Html => html::write(report, out),
+            Self::Markdown => markdown::write(report, out),
+        }?;
+        Ok(Vec::new())
     }
 }
 

@@ -6,8 +6,7 @@ use rayon::prelude::*;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Style, write_rows};
-use crate::report::text::printable;
-use crate::report::{Cell, Column, Kind, Report, Table};
+use crate::report::{Column, Kind, Report, Table};
 
 const GAP: &str = "  ";
 
@@ -32,7 +31,7 @@ fn write_table(table: &Table, style: &Style, out: &mut dyn Write) -> io::Result<
         writeln!(out, "{bold}{header}{reset}")?;
     }
     write_rows(table.rows(), out, |mut rows, buffer| {
-        rows.try_for_each(|row| writeln!(buffer, "{}", line(&slots, |column| shown(column, row))))
+        rows.try_for_each(|row| writeln!(buffer, "{}", line(&slots, |column| column.shown(row))))
     })
 }
 
@@ -44,7 +43,7 @@ struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     fn measure(column: &'a Column, rows: usize) -> Self {
-        let widest = (0..rows).into_par_iter().with_min_len(1024).map(|row| shown(column, row).width()).max();
+        let widest = (0..rows).into_par_iter().with_min_len(1024).map(|row| column.shown(row).width()).max();
         Self { column, width: widest.unwrap_or(0).max(column.name.len()) }
     }
 
@@ -65,17 +64,6 @@ fn fit(slots: &mut Vec<Slot<'_>>, window: usize) {
     }
     let cap = (SHORTEST_WIDTH..=window).rfind(|&cap| fits(slots, cap)).unwrap_or(SHORTEST_WIDTH);
     slots.iter_mut().for_each(|slot| slot.width = slot.width_within(cap));
-}
-
-/// A cell as people read it.
-pub(super) fn shown(column: &Column, row: usize) -> String {
-    match column.cell(row) {
-        Cell::Empty => String::new(),
-        Cell::Text(text) => printable(&text).into_owned(),
-        Cell::Integer(number) => number.to_string(),
-        Cell::Decimal(number) if column.kind == Kind::Percent => format!("{number:.1}%"),
-        Cell::Decimal(number) => format!("{number:.1}"),
-    }
 }
 
 fn line(slots: &[Slot<'_>], text: impl Fn(&Column) -> String) -> String {

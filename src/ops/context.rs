@@ -41,12 +41,18 @@ pub struct Context {
     pub problems: Vec<Problem>,
     /// What the user should know, though nothing failed.
     pub warnings: Vec<String>,
+    /// The paths that were examined, as they were given.
+    pub examined: Vec<PathBuf>,
 }
 
 impl Context {
     /// Runs `command`, adds the `problems` table, and narrows the report to what was asked for.
     pub fn run(&mut self, command: &dyn Command) -> Result<Report, Error> {
         let mut report = command.run(self)?;
+        report.subject = self.subject();
+        if !self.problems.is_empty() {
+            report = report.count(self.problems.len() as u64, "problems");
+        }
         report.tables.push(
             Table::of("problems", self.problems.clone())
                 .path("location", |problem| (&problem.location).into())
@@ -63,6 +69,13 @@ impl Context {
             }
         }
         Ok(report)
+    }
+
+    fn subject(&self) -> String {
+        const NAMED: usize = 3;
+        let mut names: Vec<_> = self.examined.iter().take(NAMED).map(|path| path.display().to_string()).collect();
+        names.extend((self.examined.len() > NAMED).then(|| format!("and {} more", self.examined.len() - NAMED)));
+        names.join(", ")
     }
 
     /// How many rows of a command's first table, `name`, will be shown.
@@ -97,6 +110,7 @@ impl Context {
         operation: &O,
     ) -> Result<O::Tally, Error> {
         let scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
+        self.examined.extend_from_slice(paths);
         let (files, problems) = input::find(paths, &scanner.exclude);
         files.iter().try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
         let scanned = scanner.scan_files(&files, problems, operation);

@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 use rayon::slice::ParallelSliceMut;
 
 use super::jars::{self, JarTotals};
+use super::sizes::{self, SizeCount};
 use super::{Command, Context, Error, Inputs, MethodRow};
 use crate::class::{self, Member};
-use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
-use crate::report::{Report, Table, TableBuilder};
+use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
+use crate::report::{Chart, Report, Table, TableBuilder, Treemap};
 use crate::scan::{Method, Operation};
 
 /// The options of the main scan.
@@ -42,19 +43,41 @@ impl Command for Options {
         }
         let selection = Selection { sizes: limit..=max_size, include_clinit: self.include_clinit };
         let big = FreqInline { selection: selection.clone(), top: context.rows_wanted("methods") };
-        let (methods, totals) = context.scan(&self.inputs, &(big, JarTotals(selection)))?;
-        let totals = totals.by_jar();
+        let size_count = SizeCount { include_clinit: self.include_clinit };
+        let (methods, (totals, sizes)) = context.scan(&self.inputs, &(big, (JarTotals(selection), size_count)))?;
+        let (totals, sizes) = (totals.by_jar(), sizes.counts());
+
         let sum = |field: fn(&jars::Totals) -> u64| totals.iter().map(field).sum();
-        let sizes = self.max_size.map_or(format!("{limit} bytes or more"), |max| format!("{limit} to {max} bytes"));
-        let mut report = Report::default()
-            .count(sum(|jar| jar.listed), format!("methods of {sizes}"))
+        let huge = sizes.iter().filter(|(size, _)| *size > HUGE_METHOD_LIMIT).map(|(_, count)| count).sum();
+        let range = self.max_size.map_or(format!("{limit} bytes or more"), |max| format!("{limit} to {max} bytes"));
+        let mut report = Report::new("Methods too big to inline", [table(methods, limit)])
+            .count(sum(|jar| jar.listed), format!("methods of {range}"))
+            .count(huge, "never compiled")
             .count(sum(|jar| jar.methods), "methods scanned")
             .count(sum(|jar| jar.classes), "classes")
             .count(totals.len() as u64, "jars");
-        report.tables = vec![table(methods, limit), jars::table(totals)];
+        report.terms = Verdict::meanings(limit);
+        report.advice = ADVICE;
+        report.charts = vec![
+            sizes::chart(&sizes, limit, "methods"),
+            Chart::Treemap(Treemap {
+                title: "Listed methods by jar and package".into(),
+                table: "methods",
+                outer: "jar",
+                classes: "class",
+            }),
+        ];
+        report.tables.push(jars::table(totals));
+        report
+            .tables
+            .push(Table::of("sizes", sizes).integer("size", |row| row.0).integer("methods", |row| row.1).build());
         Ok(report)
     }
 }
+
+const ADVICE: &str = "Size matters only where a method is hot, and most big methods never are, so profile first. \
+    Then shrink the hot ones by moving their cold code (asserts, error messages, logging, rare cases) into methods \
+    of its own, and measure again.";
 
 /// Which methods to list.
 #[derive(Debug, Clone)]

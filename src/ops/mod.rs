@@ -5,6 +5,7 @@ pub mod freq_inline;
 mod inputs;
 pub mod jars;
 mod method_row;
+pub mod sizes;
 
 pub use context::{Context, Error};
 pub use inputs::{Filters, Inputs};

@@ -1,8 +1,10 @@
 //! Results as named tables of typed columns. Operations build them, and formats write them.
 
+mod chart;
 mod table;
 pub mod text;
 
+pub use chart::{Bin, Chart, Histogram, Treemap};
 pub use table::{Cell, Column, Kind, Table, TableBuilder};
 
 /// The result of a command.
@@ -12,6 +14,18 @@ pub struct Report {
     pub tables: Vec<Table>,
     /// The few counts that sum it up, each with its label.
     pub headline: Vec<(u64, String)>,
+    /// The heading, in plain words.
+    pub title: String,
+    /// What was examined: the paths as they were given.
+    pub subject: String,
+    /// How many tables after the first are read together with it.
+    pub companions: usize,
+    /// Pictures, for the formats that can draw.
+    pub charts: Vec<Chart>,
+    /// The words of a `verdict` column with their meanings, in rising order of concern.
+    pub terms: Vec<(&'static str, String)>,
+    /// What to do next. Backticks mark code.
+    pub advice: &'static str,
 }
 
 /// A table or a column was asked for that the report lacks.
@@ -34,8 +48,22 @@ fn position(what: &'static str, name: &str, known: Vec<&'static str>) -> Result<
 
 impl Report {
     /// A report of these tables.
-    pub fn new(tables: impl IntoIterator<Item = Table>) -> Self {
-        Self { tables: tables.into_iter().collect(), ..Self::default() }
+    pub fn new(title: impl Into<String>, tables: impl IntoIterator<Item = Table>) -> Self {
+        Self { title: title.into(), tables: tables.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The headline on one line.
+    pub fn summary(&self) -> String {
+        let counts = self
+            .headline
+            .iter()
+            .map(|(count, label)| format!("{} {}", text::grouped(*count), text::agreeing(*count, label)));
+        counts.collect::<Vec<_>>().join("; ")
+    }
+
+    /// The first table with its companions, and the others.
+    pub fn split_lead(&self) -> (&[Table], &[Table]) {
+        self.tables.split_at(self.tables.len().min(1 + self.companions))
     }
 
     /// Adds a count to the headline.

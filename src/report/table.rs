@@ -98,6 +98,17 @@ impl Column {
     pub fn cell(&self, row: usize) -> Cell<'_> {
         self.cells.get(row)
     }
+
+    /// The cell in `row` as people read it, with no unprintable character.
+    pub fn shown(&self, row: usize) -> String {
+        match self.cell(row) {
+            Cell::Empty => String::new(),
+            Cell::Text(text) => super::text::printable(&text).into_owned(),
+            Cell::Integer(number) => number.to_string(),
+            Cell::Decimal(number) if self.kind == Kind::Percent => format!("{number:.1}%"),
+            Cell::Decimal(number) => format!("{number:.1}"),
+        }
+    }
 }
 
 trait Cells: Send + Sync {

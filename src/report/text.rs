@@ -9,7 +9,8 @@ pub fn is_unprintable(character: char) -> bool {
 
 /// `text` with unprintable characters spelled out, as in `\n` and `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    if is_plain_ascii || !text.contains(is_unprintable) {
         return text.into();
     }
     let mut spelled = String::with_capacity(text.len() + 8);
