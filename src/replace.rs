@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 /// Lets `write` fill a temporary file, which takes the place of `path` only when it is complete.
 ///
@@ -14,17 +16,35 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
         out.flush()
     };
     let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fill(&File::create(path)?);
+    if is_stream(path) {
+        return fill(&File::options().append(true).open(path)?);
     }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    // Unlike the crate's own private files, this one gets the permissions of any new file.
-    let new = tempfile::Builder::new().prefix(".jarscan-").make_in(folder, |path| File::create_new(path))?;
+    let (path, new) = start(path)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }
     fill(new.as_file())?;
     new.persist(&path)?;
     Ok(())
+}
+
+/// Fails if [`replace`] could not even start, so that a long job need not run first.
+pub fn probe(path: &Path) -> io::Result<()> {
+    if is_stream(path) { Ok(()) } else { start(path).map(drop) }
+}
+
+/// The real path, and an empty temporary file beside it.
+fn start(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Unlike the crate's own private files, this one gets the permissions of any new file.
+    let new = tempfile::Builder::new().prefix(".jarscan-").make_in(folder, |path| File::create_new(path))?;
+    Ok((path, new))
+}
+
+/// `/dev/stdout` may lead to a regular file, which the shell has open and must keep.
+fn is_stream(path: &Path) -> bool {
+    let names_descriptor =
+        path.parent().is_some_and(|folder| ["/dev", "/dev/fd", "/proc/self/fd"].iter().any(|known| folder == *known));
+    names_descriptor || fs::metadata(path).is_ok_and(|old| !old.is_file())
 }

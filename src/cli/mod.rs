@@ -40,6 +40,13 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     };
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&flags.scan));
+    let report = report.and_then(|report| match &context.output {
+        // A mistyped path must not cost the last good report.
+        Some(path) if !context.has_read && !context.problems.is_empty() => {
+            Err(Error::at(path, "left as it was, since no input could be read"))
+        }
+        _ => Ok(report),
+    });
     // Messages come last, so that a long table does not push them off the screen.
     let written = report.and_then(|report| output.write(&report, &mut context.warnings).map(|()| report));
     context.problems.iter().for_each(|problem| status.error(problem));

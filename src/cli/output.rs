@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jarscan::format::{Format, Style};
 use jarscan::ops::Error;
-use jarscan::replace::replace;
+use jarscan::replace::{probe, replace};
 use jarscan::report::Report;
 
 use super::flags::Common;
@@ -25,7 +25,7 @@ enum Target {
 impl Output {
     /// Fails on what would otherwise show only after a long scan.
     pub fn new(flags: &Common) -> Result<Self, Error> {
-        let file = flags.output.as_deref().filter(|path| *path != "-");
+        let file = flags.output.as_deref().filter(|path| *path != "-" && *path != "/dev/stdout");
         let extension = file.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
         let on_terminal = file.is_none() && io::stdout().is_terminal();
         let format = match (flags.format, &extension) {
@@ -51,7 +51,10 @@ impl Output {
             Some(path) if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) => {
                 return Err(Error::at(path, "its folder does not exist"));
             }
-            Some(path) => Target::File(path.to_owned()),
+            Some(path) => {
+                probe(path).map_err(|error| Error::at(path, error))?;
+                Target::File(path.to_owned())
+            }
             None if flags.quiet => Target::Nowhere,
             None => Target::Stdout,
         };
@@ -61,7 +64,7 @@ impl Output {
     /// The real path of the file that will be replaced.
     pub fn existing_file(&self) -> Option<PathBuf> {
         match &self.target {
-            Target::File(path) => path.canonicalize().ok(),
+            Target::File(path) => path.canonicalize().ok().filter(|path| path.is_file()),
             _ => None,
         }
     }

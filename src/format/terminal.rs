@@ -11,7 +11,7 @@ use crate::report::{Column, Kind, Report, Table};
 const GAP: &str = "  ";
 
 /// Details are dropped before any text is cut shorter than this.
-const READABLE_WIDTH: usize = 28;
+const READABLE_WIDTH: usize = 20;
 
 /// Text is never cut shorter than this; a window that is too narrow for it wraps.
 const SHORTEST_WIDTH: usize = 6;

@@ -2,13 +2,17 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Component, Path};
 
-use super::{InputFile, limits};
+use bstr::ByteSlice;
+
+use super::kind::Kind;
+use super::{Directory, InputFile, limits};
 
 /// The artifact that a file's place in a Maven or Gradle cache names.
 pub(super) fn from_layout(file: &InputFile) -> Option<String> {
-    let given = std::path::absolute(&file.path).ok()?;
+    let climbs = file.path.components().any(|name| name == Component::ParentDir);
+    let given = if climbs { file.real_path.clone() } else { std::path::absolute(&file.path).ok()? };
     let named = |path: &Path, depth| {
         let names: Vec<&str> = path.iter().map(|name| name.to_str().unwrap_or_default()).collect();
         gradle(&names).or_else(|| maven(path, &names, depth))
@@ -53,8 +57,7 @@ fn group_in_pom(pom: &Path, folders: &[&str]) -> Option<String> {
 }
 
 fn is_top_level_domain(name: &str) -> bool {
-    ["com", "org", "net", "edu", "gov", "dev", "biz", "info"].contains(&name)
-        || (name.len() == 2 && name.bytes().all(|byte| byte.is_ascii_lowercase()))
+    "com org net io edu gov biz info at ca ch de eu fr jp nl uk".split(' ').any(|domain| domain == name)
 }
 
 /// What follows `name-version` in a file name: empty if nothing does, `None` if it is named otherwise.
@@ -76,7 +79,7 @@ pub(super) fn is_pom_properties(entry_name: &[u8]) -> bool {
 }
 
 /// The artifact in the only `pom.properties` of the archive at `label`.
-pub(super) fn from_properties(properties: &[u8], label: &str) -> Option<String> {
+pub(super) fn from_properties(properties: &[u8], label: &str, directory: &Directory) -> Option<String> {
     let properties = String::from_utf8_lossy(properties);
     let value = |key: &str| {
         let mut pairs = properties.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split_once('='));
@@ -85,9 +88,27 @@ pub(super) fn from_properties(properties: &[u8], label: &str) -> Option<String> 
     let (group, name, version) = (value("groupId")?, value("artifactId")?, value("version")?);
     let file = label.rsplit(['/', '\\']).next()?;
     // A jar that Maven did not build may hold the properties of one library shaded into it.
-    let is_versioned = file.as_bytes().windows(3).any(|part| matches!(part, [b'0'..=b'9', b'.', b'0'..=b'9']));
-    let names_another = is_versioned && !file.contains(version);
-    (!names_another).then(|| coordinates(group, name, version, classifier(file, name, version).unwrap_or_default()))
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let is_versioned = stem.as_bytes().windows(3).any(|part| matches!(part, [b'0'..=b'9', b'.', b'0'..=b'9']));
+    let is_own = if is_versioned {
+        stem.ends_with(version) || stem.contains(&format!("{version}-"))
+    } else {
+        stem == name || are_classes_of(group.rsplit('.').next()?, directory)
+    };
+    is_own.then(|| coordinates(group, name, version, classifier(file, name, version).unwrap_or_default()))
+}
+
+/// Whether most classes have `owner` in their path, or all lie in one tree with nothing shaded into it.
+fn are_classes_of(owner: &str, directory: &Directory) -> bool {
+    let names = directory.entries.iter().map(|entry| directory.name(entry));
+    let classes: Vec<&[u8]> = names.filter(|name| Kind::of_name(name) == Some(Kind::Class)).collect();
+    let owned = classes.iter().filter(|name| name.contains_str(owner)).count();
+    let tree = |name: &[u8]| {
+        name.rsplitn_str(2, "/")
+            .nth(1)
+            .map(|folder| folder.split_str("/").take(2).map(<[u8]>::to_vec).collect::<Vec<_>>())
+    };
+    2 * owned > classes.len() || (owned == 0 && classes.windows(2).all(|pair| tree(pair[0]) == tree(pair[1])))
 }
 
 fn coordinates(group: &str, name: &str, version: &str, classifier: &str) -> String {

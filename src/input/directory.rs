@@ -90,9 +90,18 @@ impl Directory {
 
         let directory = directory.lay_out(archive.directory_offset() + skipped, source.len());
         let start = directory.entries.first().map_or(directory.offset, |entry| entry.offset);
-        if is_inside_entry(source, start, buffer)? { Err(Fault::CutOff) } else { Ok(directory) }
+        let before = source.read(start.saturating_sub(LocalHeader::MAX_LENGTH)..start, buffer)?;
+        if ends_in_entry(before) {
+            Err(Fault::CutOff)
+        } else if before.last_chunk::<END_RECORD_LENGTH>().is_some_and(|record| record.starts_with(b"PK\x05\x06")) {
+            Err(Fault::Joined)
+        } else {
+            Ok(directory)
+        }
     }
 }
+
+const END_RECORD_LENGTH: usize = 22;
 
 fn damage(error: rawzip::Error) -> Fault {
     match error.kind() {
@@ -118,18 +127,17 @@ fn zip64_prefix(source: &Source, buffer: &mut Vec<u8>) -> Result<u64, Fault> {
     Ok(prefix().unwrap_or(0))
 }
 
-/// Whether the archive found at `start` is only an entry of an outer one. When a fat jar is cut
+/// Whether the archive that follows these bytes is only an entry of an outer one. When a fat jar is cut
 /// off, the last end record in it is that of a jar stored inside.
-fn is_inside_entry(source: &Source, start: u64, buffer: &mut Vec<u8>) -> Result<bool, Fault> {
+fn ends_in_entry(before: &[u8]) -> bool {
     const STORED_BLOCK_HEADER: u64 = 5;
-    let before = source.read(start.saturating_sub(LocalHeader::MAX_LENGTH)..start, buffer)?;
-    Ok(memchr::memmem::find_iter(before, LocalHeader::SIGNATURE).any(|at| {
+    memchr::memmem::find_iter(before, LocalHeader::SIGNATURE).any(|at| {
         LocalHeader::parse(&before[at..]).is_some_and(|header| {
             let gap = ((before.len() - at) as u64).checked_sub(header.length() as u64);
             let is_stored = header.method() == CompressionMethod::STORE;
             gap.is_some_and(|gap| gap <= STORED_BLOCK_HEADER || (is_stored && gap < header.stored().into()))
         })
-    }))
+    })
 }
 
 /// The fixed part of the header in front of an entry's data.

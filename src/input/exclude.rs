@@ -22,6 +22,11 @@ impl Exclude {
         self.0.is_match(path)
     }
 
+    /// An absolute glob can only match the real path.
+    pub(super) fn either(&self, path: &Path, real_path: &Path) -> bool {
+        self.file(path) || self.file(real_path)
+    }
+
     /// Whether the entry, or a folder above it in its archive, is left out.
     pub(super) fn entry(&self, archive: &str, name: &[u8]) -> bool {
         !self.0.is_empty() && {

@@ -17,6 +17,8 @@ pub(super) enum Fault {
     NotZip,
     #[error("the archive is cut off: its zip directory is missing")]
     CutOff,
+    #[error("two archives are joined end to end; the JVM reads only the last")]
+    Joined,
     #[error("the zip directory is damaged: {0}")]
     Directory(String),
     #[error("the entry's zip header is damaged")]

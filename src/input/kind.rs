@@ -11,15 +11,26 @@ pub(super) enum Kind {
 
 const ARCHIVE_EXTENSIONS: [&[u8]; 5] = [b"jar", b"war", b"ear", b"aar", b"jmod"];
 
+/// Resource adapters, services and plugins. Other programs use these extensions too.
+const SHARED_EXTENSIONS: [&[u8]; 6] = [b"rar", b"sar", b"har", b"nar", b"hpi", b"jpi"];
+
+fn has_extension(name: &[u8], known: &[&[u8]]) -> bool {
+    memchr::memrchr(b'.', name).is_some_and(|dot| known.iter().any(|known| name[dot + 1..].eq_ignore_ascii_case(known)))
+}
+
+/// A WinRAR file, an HTTP log or the like, which only shares its extension with a Java archive.
+pub(super) fn is_namesake(name: &[u8], head: &[u8]) -> bool {
+    has_extension(name, &SHARED_EXTENSIONS) && !may_start_archive(head)
+}
+
 impl Kind {
     /// What is worth opening in a folder or an archive. Obfuscators end class names in a slash.
     pub fn of_name(name: &[u8]) -> Option<Self> {
-        let extension = &name[memchr::memrchr(b'.', name)? + 1..];
-        let is = |known: &[u8]| extension.eq_ignore_ascii_case(known);
-        if is(b"class") || is(b"class/") {
+        if has_extension(name, &[b"class", b"class/"]) {
             Some(Self::Class)
         } else {
-            ARCHIVE_EXTENSIONS.into_iter().any(is).then_some(Self::Archive)
+            (has_extension(name, &ARCHIVE_EXTENSIONS) || has_extension(name, &SHARED_EXTENSIONS))
+                .then_some(Self::Archive)
         }
     }
 

@@ -126,7 +126,7 @@ impl<'a, V: Visitor> Reader<'a, V> {
     ) -> Result<(), Fault> {
         let Worker { visitor, buffers } = worker;
         let head = source.read(0..kind::HEAD_LENGTH, &mut buffers.inflated)?;
-        if kind::is_apple_double(jar.label.as_bytes(), head) {
+        if kind::is_apple_double(jar.label.as_bytes(), head) || kind::is_namesake(jar.label.as_bytes(), head) {
             return Ok(());
         }
         // The last jar in a tar would pass for the whole of it.
@@ -219,5 +219,5 @@ fn own_artifact(label: &str, source: &Source, directory: &Directory, buffers: &m
     let mut candidates = directory.entries.iter().filter(|entry| artifact::is_pom_properties(directory.name(entry)));
     let only =
         candidates.next().filter(|entry| entry.inflated <= limits::METADATA_BYTES && candidates.next().is_none())?;
-    artifact::from_properties(&buffers.owned_contents(source, only).ok()?, label)
+    artifact::from_properties(&buffers.owned_contents(source, only).ok()?, label, directory)
 }

@@ -43,11 +43,14 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn root(&mut self, root: &Path, depth: usize) {
-        if self.exclude.file(root) {
-            return;
-        }
         // A pipe has no real path, and is read all the same.
         let real_root = fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
+        // A file from `find` or a shell glob is left out with its folder, as it would be in a walk.
+        let is_in_excluded_folder =
+            depth == 0 && root.ancestors().any(|folder| self.exclude.file(folder)) && !root.is_dir();
+        if is_in_excluded_folder || self.exclude.either(root, &real_root) {
+            return;
+        }
         match fs::metadata(root) {
             Ok(metadata) if metadata.is_dir() => self.folder(root, &real_root, depth),
             Ok(metadata) => self.file(root.to_owned(), real_root, depth, metadata.is_file()),
@@ -75,12 +78,12 @@ impl Walk<'_> {
                 _ => real_root.to_owned(),
             };
             if kind.is_dir() || entry.depth() == 0 {
-                if self.exclude.file(path) || !self.seen.insert(real_path().into()) {
+                if self.exclude.either(path, &real_path()) || !self.seen.insert(real_path().into()) {
                     entries.skip_current_dir();
                 }
             } else if kind.is_symlink() {
                 self.roots.push_back((entry.into_path(), depth));
-            } else if is_wanted(path, depth) && !self.exclude.file(path) {
+            } else if is_wanted(path, depth) && !self.exclude.either(path, &real_path()) {
                 let real_path = real_path();
                 self.file(entry.into_path(), real_path, depth, kind.is_file());
             }

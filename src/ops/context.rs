@@ -43,12 +43,27 @@ pub struct Context {
     pub warnings: Vec<String>,
     /// The paths that were examined, as they were given.
     pub examined: Vec<PathBuf>,
+    /// Whether any input could be read.
+    pub has_read: bool,
+    /// Whether the command runs only to show the shape of its report. It then reads and writes nothing.
+    pub is_rehearsal: bool,
 }
 
 impl Context {
     /// Runs `command`, adds the `problems` table, and narrows the report to what was asked for.
     pub fn run(&mut self, command: &dyn Command) -> Result<Report, Error> {
-        let mut report = command.run(self)?;
+        // A mistyped table or column should not show only after a long scan.
+        if self.table.is_some() || !self.columns.is_empty() {
+            let mut rehearsal = Self { table: self.table.clone(), is_rehearsal: true, ..Self::default() };
+            if let Ok(empty) = command.run(&mut rehearsal) {
+                self.finish(empty)?;
+            }
+        }
+        let report = command.run(self)?;
+        self.finish(report)
+    }
+
+    fn finish(&self, mut report: Report) -> Result<Report, Error> {
         report.subject = self.subject();
         if !self.problems.is_empty() {
             report = report.count(self.problems.len() as u64, "problems");
@@ -109,18 +124,29 @@ impl Context {
         filters: &Filters,
         operation: &O,
     ) -> Result<O::Tally, Error> {
+        if self.is_rehearsal {
+            return Ok(O::Tally::default());
+        }
+        if self.output.is_some() {
+            paths.iter().try_for_each(|path| self.guard(path))?;
+        }
         let scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
         self.examined.extend_from_slice(paths);
         let (files, problems) = input::find(paths, &scanner.exclude);
         files.iter().try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
         let scanned = scanner.scan_files(&files, problems, operation);
-        self.problems.extend(scanned.problems);
+        self.has_read |= scanned.classes_found > 0;
         if scanned.classes_visited == 0 {
             self.warnings.push(match scanned.classes_found {
+                0 if !scanned.problems.is_empty() => "no class could be read".to_owned(),
+                0 if !filters.exclude.is_empty() => {
+                    "no class files were found outside what --exclude leaves out".to_owned()
+                }
                 0 => "no class files were found".to_owned(),
                 found => format!("no class was found in the chosen packages, among {found} classes"),
             });
         }
+        self.problems.extend(scanned.problems);
         Ok(scanned.tally)
     }
 }

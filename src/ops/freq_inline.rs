@@ -158,5 +158,6 @@ pub(super) fn columns<R: Send + Sync + 'static>(
         .method_name(method)
         .integer("size", move |row| method(row).size())
         .integer("over_by", move |row| method(row).size().saturating_sub(limit))
+        .detail(3)
         .text("verdict", move |row| Verdict::of(method(row).size(), limit).label().into())
 }

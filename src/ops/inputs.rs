@@ -63,8 +63,8 @@ impl Inputs {
             return Err(Error::new("nothing to scan: name a jar or a folder (see --help)"));
         }
         let mut paths = self.paths.clone();
-        if let Some(list) = &self.files_from {
-            context.guard(list)?;
+        if let Some(list) = self.files_from.as_ref().filter(|_| !context.is_rehearsal) {
+            context.guard(if list == "-" { Path::new("/dev/stdin") } else { list })?;
             paths.extend(listed_paths(list).map_err(|error| Error::at(list, error))?);
         }
         Ok(paths)

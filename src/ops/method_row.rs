@@ -64,13 +64,13 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         self.text("parameters", move |row| {
             method(row).map(|method| descriptor::parameters(method.descriptor(), ", ")).into()
         })
-        .detail(3)
+        .detail(4)
         .text("descriptor", move |row| method(row).map(MethodRow::descriptor).into())
-        .detail(5)
+        .detail(6)
         .path("source", move |row| method(row).and_then(MethodRow::source).into())
         .detail(2)
         .path("artifact", move |row| method(row).and_then(|method| method.class.home.jar.artifact.as_ref()).into())
-        .detail(4)
+        .detail(5)
         .path("jar", move |row| method(row).map(|method| &method.class.home.label).into())
         .detail(1)
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::class::Utf8;
-use crate::input::{Jar, Place};
+use crate::input::{InputFile, Jar, Place};
 
 /// The root of a class's package tree.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,7 @@ impl Homes {
                 })
             }
             Place::File(file) => {
-                let folder = folder_on_disk(&file.path, class);
+                let folder = folder_on_disk(file, class);
                 self.0.take_if(|home| home.jar.file.as_os_str() != folder.as_os_str());
                 self.0.get_or_insert_with(|| {
                     let label = folder.display().to_string();
@@ -63,11 +63,11 @@ fn folder_in_archive<'a>(entry: &'a [u8], class: Utf8<'_>) -> &'a [u8] {
 }
 
 /// The folder above the class's packages, or the file itself if it lies outside its package.
-fn folder_on_disk<'a>(path: &'a Path, class: Utf8<'_>) -> &'a Path {
-    let name = class.decode();
-    if !path.ends_with(format!("{name}.class")) {
-        return path;
-    }
-    let folder = path.ancestors().nth(name.split('/').count());
+fn folder_on_disk<'a>(file: &'a InputFile, class: Utf8<'_>) -> &'a Path {
+    let own_path = format!("{}.class", class.decode());
+    let Some(path) = [&file.path, &file.real_path].into_iter().find(|path| path.ends_with(&own_path)) else {
+        return &file.path;
+    };
+    let folder = path.ancestors().nth(own_path.split('/').count());
     folder.filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

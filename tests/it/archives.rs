@@ -78,6 +78,7 @@ fn artifacts_from_cache_layouts() {
         .with("downloads/tool/1/tool-1.jar", jar_of(&["E"]));
     let expected = ["junit:junit:3.8:tests", "org.x:y:2-SNAPSHOT:linux", "org.x:z:1.0:all", "acme.repository:w:1", ""];
     assert_eq!(scratch.rows(".", "artifact"), expected);
+    assert_eq!(scratch.rows(".m2/repository/org/x/../../junit", "artifact"), expected[..1]);
     assert_eq!(
         scratch.rows(".m2/repository/org/x/y mirror/acme/repository/w/1/w-1.jar", "artifact"),
         [expected[1], expected[3]]
@@ -94,6 +95,13 @@ fn artifacts_from_properties_are_never_guessed() {
     let scratch = Scratch::empty()
         .with("a-own.jar", jar(&[properties("own"), class.clone()]))
         .with("b-shaded.jar", jar(&[properties("one"), properties("two"), class.clone()]))
-        .with("c-other-4.0.jar", jar(&[properties("own"), class]));
-    assert_eq!(scratch.rows(".", "artifact"), ["g:own:1.2", "", ""]);
+        .with("c-other-1.2.3.jar", jar(&[properties("own"), class.clone()]))
+        .with("d-all.jar", jar(&[properties("own"), class, ("g/B.class".to_owned(), big("g/B"))]));
+    assert_eq!(scratch.rows(".", "artifact"), ["g:own:1.2", "", "", "", ""]);
+}
+
+#[test]
+fn shared_extensions_are_opened_if_they_are_zips() {
+    let ear = jar(&[("adapter.rar", jar_of(&["A"])), ("photos.rar", b"Rar!".to_vec())]);
+    assert_eq!(Scratch::empty().with("x.ear", ear).with("web.har", "{}").rows(".", "class"), ["A"]);
 }

@@ -7,6 +7,8 @@ use crate::run::{Ran, Scratch, assert_contains, rows};
 fn class_folders_and_hidden_folders() {
     let scratch = Scratch::empty().with("d/classes/p/A.class", big("p/A")).with("d/.hidden/x.jar", jar_of(&["B"]));
     assert_eq!(scratch.rows("d d/.hidden/x.jar ./d", "class,jar"), ["B d/.hidden/x.jar", "p.A d/classes"]);
+    let inside = Ran::of(scratch.command(". --columns jar").current_dir(scratch.path("d/classes/p")));
+    assert!(rows(&inside.stdout)[0].ends_with("d/classes"), "{}", inside.stdout);
 }
 
 #[test]
@@ -17,6 +19,8 @@ fn exclude_matches_files_folders_and_entries() {
     assert_eq!(scratch.rows("d --exclude *-test.jar", "class"), ["A", "D", "E"]);
     assert_eq!(scratch.rows("d --exclude old --exclude gen/", "class"), ["B", "C", "E"]);
     assert_eq!(scratch.rows("d --exclude **/old/** --exclude w.war!/lib/*", "class"), ["B", "D", "E"]);
+    assert_eq!(scratch.rows("d/old/a.jar d/b-test.jar --exclude old", "class"), ["B"]);
+    assert_contains(&scratch.run("d --exclude *.?ar").stderr, "--exclude");
     assert_contains(&scratch.error("d --exclude ["), "--exclude");
 }
 

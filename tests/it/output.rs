@@ -58,9 +58,12 @@ fn the_extension_picks_the_format() {
 #[test]
 fn an_input_is_never_overwritten() {
     let scratch = Scratch::new().with("list.csv", "app.jar");
-    for arguments in
-        ["app.jar -o ./app.jar --format csv", ". -o app.jar --format csv", "--files-from list.csv -o list.csv"]
-    {
+    for arguments in [
+        "app.jar -o ./app.jar --format csv",
+        ". -o app.jar --format csv",
+        "--files-from list.csv -o list.csv",
+        "app.jar --exclude app.jar -o app.jar --format csv",
+    ] {
         assert_contains(&scratch.error(arguments), "this is an input");
     }
     assert_eq!(
@@ -98,4 +101,25 @@ fn a_closed_pipe_is_a_quiet_exit() {
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
     }
+}
+
+#[test]
+fn a_mistyped_input_keeps_the_last_report() {
+    let scratch = Scratch::new().with("big.csv", "good");
+    assert_contains(&scratch.error("ap.jar -o big.csv"), "left as it was");
+    assert_eq!(scratch.read("big.csv"), "good");
+}
+
+#[test]
+fn a_mistyped_column_is_refused_before_the_scan() {
+    assert!(!Scratch::new().error("gone.jar --columns sise").contains("gone.jar"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stream_is_added_to_and_not_replaced() {
+    let scratch = Scratch::new().with("log", "before\n");
+    let log = std::fs::File::options().append(true).open(scratch.path("log")).unwrap();
+    assert!(scratch.command("app.jar --columns size --top 1 -o /dev/stderr").stderr(log).status().unwrap().success());
+    assert_eq!(scratch.read("log"), "before\n\"size\"\n354\n");
 }
