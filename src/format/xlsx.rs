@@ -162,7 +162,7 @@ fn draw(sheet: &mut Worksheet, histogram: &Histogram) -> Result<(), XlsxError> {
     chart.x_axis().set_name(*unit);
     chart.y_axis().set_name("count").set_log_base(10).set_num_format("[<1]\"\";#,##0");
     // Starting below 1 gives a single method a bar.
-    chart.y_axis().set_min(0.1).set_crossing(ChartAxisCrossing::AxisValue(0.1));
+    chart.y_axis().set_min(0.1).set_major_unit(10).set_crossing(ChartAxisCrossing::AxisValue(0.1));
     chart.legend().set_position(ChartLegendPosition::Bottom);
     sheet.insert_chart(1, marks.len() as u16 + 3, chart.set_width(960).set_height(480))?;
     Ok(())

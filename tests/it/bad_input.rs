@@ -55,7 +55,7 @@ fn a_cut_off_archive_gives_what_it_still_holds() {
     assert_problem(cut, "x.jar: the archive is cut off", &["A", "B"]);
     assert_problem([b"#!/bin/sh\n", cut].concat(), "x.jar: the archive is cut off", &["A", "B"]);
 
-    assert_problem([jar_of(&["A"]), jar_of(&["B"])].concat(), "joined end to end", &["A", "B"]);
+    assert_problem([jar_of(&["A"]), jar_of(&["Bb"])].concat(), "joined end to end", &["A", "Bb"]);
 
     // The JDK's `jar` tool writes the sizes after the data.
     let app = sample("app.jar");

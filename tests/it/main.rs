@@ -5,6 +5,8 @@ mod bad_input;
 mod class_reader;
 mod fixtures;
 mod folders;
+mod formats;
+mod libreoffice;
 mod mutations;
 mod output;
 mod rule;

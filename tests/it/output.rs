@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::fixtures::class;
 use crate::run::{Scratch, assert_contains, sample};
 
-const ODD_NAMES: [&str; 11] =
+pub const ODD_NAMES: [&str; 11] =
     ["=1+1", "+a", "-a", "@a", "\ta", "\ra", "a\"b,c", "a\nb\0", "NaN", "1.10", "\u{1b}[2J\u{9b}é😀"];
 
 pub fn odd_names() -> Scratch {

@@ -5,7 +5,10 @@
  */
 
 const LABEL_HEIGHT = 20;
-const TILE_AREA = 1500;
+
+/** Pixels for each tile, on average. What would be smaller is merged into one tile. */
+const OUTER_AREA = 1700;
+const INNER_AREA = 170;
 
 /**
  * The largest groups, at most `most` of them; the last one then holds all the rest.
@@ -25,7 +28,7 @@ function groupRows(rows, nameOf, most) {
   const groups = [...byName.values()].sort((a, b) => b.rows.length - a.rows.length);
   if (groups.length <= most) return groups;
   const rest = groups.splice(most - 1);
-  return [...groups, { name: `${grouped(rest.length)} more`, rows: rest.flatMap((group) => group.rows), others: rest.length }];
+  return [...groups, { name: `+${grouped(rest.length)}`, rows: rest.flatMap((group) => group.rows), others: rest.length }];
 }
 
 /**
@@ -55,6 +58,14 @@ function tile(weights, { x, y, width, height }) {
   });
   const rest = isColumn ? { x: x + depth, y, width: width - depth, height } : { x, y: y + depth, width, height: height - depth };
   return [...boxes, ...tile(weights.slice(count), rest)];
+}
+
+/**
+ * @param {Box} box
+ * @param {number} area
+ */
+function mostTiles({ width, height }, area) {
+  return Math.max(2, Math.min(200, Math.floor((width * height) / area)));
 }
 
 /**
@@ -109,18 +120,18 @@ function drawTreemap(chart, view, reveal) {
 
   const draw = () => {
     const whole = { x: 0, y: 0, width: area.clientWidth, height: area.clientHeight };
-    const groups = groupRows(trail[trail.length - 1].rows, outerOf, Math.max(6, Math.floor(whole.width / 36)));
+    const groups = groupRows(trail[trail.length - 1].rows, outerOf, mostTiles(whole, OUTER_AREA));
     const boxes = tile(groups.map((group) => group.rows.length), whole);
     const tiles = groups.flatMap((group, at) => {
       const [box, hue] = [boxes[at], (212 + at * 47) % 360];
       const name = printable(group.others ? `${group.name} ${chart.outer}s` : fileName(group.name));
       const step = { label: name, rows: group.rows };
-      if (group.others || box.height < 2 * LABEL_HEIGHT) return [tileButton(group.others ? "others" : "outer", step, name, box, hue)];
+      if (group.others || box.height < 2 * LABEL_HEIGHT || box.width < 45) return [tileButton(group.others ? "others" : "small", step, name, box, hue)];
       const below = { ...box, y: box.y + LABEL_HEIGHT, height: box.height - LABEL_HEIGHT };
-      const parts = groupRows(group.rows, packageOf, Math.max(2, Math.min(40, Math.floor((below.width * below.height) / TILE_AREA / 1.5))));
+      const parts = groupRows(group.rows, packageOf, mostTiles(below, INNER_AREA));
       const inner = tile(parts.map((part) => part.rows.length), below).map((partBox, at) => {
         const { name: text, rows, others } = parts[at];
-        return tileButton("inner", { label: `${name} › ${printable(text)}${others ? " packages" : ""}`, rows }, text, partBox, hue);
+        return tileButton("inner", { label: `${name} › ${printable(text)}${others ? " packages" : ""}`, rows }, others || partBox.width > 160 ? text : text.slice(text.lastIndexOf(".") + 1), partBox, hue);
       });
       return [tileButton("outer", step, name, { ...box, height: LABEL_HEIGHT }, hue), ...inner];
     });
