@@ -35,15 +35,21 @@ impl Verdict {
 
     /// The verdicts that are findings, each with a sentence for someone who has not met it.
     pub fn meanings(limit: u32) -> Vec<(&'static str, String)> {
+        let given = match limit {
+            FREQ_INLINE_SIZE => String::new(),
+            _ => format!(" That holds with -XX:FreqInlineSize={limit}; the default is {FREQ_INLINE_SIZE}."),
+        };
         let meanings = [
             (
                 Self::AtLimit,
-                format!("Exactly {limit} bytes. HotSpot still inlines it where it is hot, but not with one more byte."),
+                format!(
+                    "Exactly {limit} bytes. HotSpot still inlines it where it is hot, but not with one more byte.{given}"
+                ),
             ),
             (
                 Self::TooBig,
                 format!(
-                    "Over {limit} bytes. It is compiled but never inlined, so its callers pay for each call and cannot be optimised across it."
+                    "Over {limit} bytes. It is compiled but never inlined, so its callers pay for each call and cannot be optimised across it.{given}"
                 ),
             ),
             (

@@ -112,3 +112,21 @@ impl<'a> Code<'a> {
         self.lines().min().map(|line| line.number)
     }
 }
+
+/// Finds the source line of an offset.
+#[derive(Debug)]
+pub struct Lines(Vec<Line>);
+
+impl Lines {
+    /// The lines of a method; there are none without debug information.
+    pub fn of(code: &Code<'_>) -> Self {
+        let mut lines: Vec<_> = code.lines().collect();
+        lines.sort_by_key(|line| line.offset);
+        Self(lines)
+    }
+
+    /// The line of the instruction at `offset`.
+    pub fn at(&self, offset: u16) -> Option<u16> {
+        self.0[..self.0.partition_point(|line| line.offset <= offset)].last().map(|line| line.number)
+    }
+}

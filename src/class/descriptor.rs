@@ -33,6 +33,16 @@ pub fn parameters(descriptor: &str, separator: &str) -> String {
     text
 }
 
+/// What a class constant names: a class, or an array type in descriptor form.
+pub fn class_name(name: super::Utf8<'_>) -> String {
+    if !name.0.starts_with(b"[") {
+        return name.dotted();
+    }
+    let mut text = String::new();
+    push_type(&mut text, &name.decode());
+    text
+}
+
 /// Appends a field descriptor such as `[I` as `int[]`.
 pub fn push_type(text: &mut String, descriptor: &str) {
     let element = descriptor.trim_start_matches('[');

@@ -33,6 +33,10 @@ pub enum Fault {
     AttributeLength(&'static str),
     #[error("a method has two Code attributes")]
     TwoCodes,
+    #[error("bootstrap method {0} does not exist")]
+    NoBootstrap(u16),
+    #[error("unknown array type {0}")]
+    ArrayType(u8),
     #[error("unknown opcode {0}")]
     Opcode(u8),
     #[error("an instruction runs past the end of its method")]

@@ -23,6 +23,7 @@ pub struct ClassFile<'a> {
     bytes: &'a [u8],
     pool: Pool<'a>,
     name: Utf8<'a>,
+    interface_count: usize,
     fields: &'a [MemberPlace],
     methods: &'a [MemberPlace],
     attributes_start: usize,
@@ -42,7 +43,7 @@ impl<'a> ClassFile<'a> {
         let pool = Pool::parse(bytes, &mut cursor, &mut index.constants)?;
         let (_access, this, _parent) = (cursor.u16()?, cursor.u16()?, cursor.u16()?);
         let name = pool.class(this)?;
-        let _interfaces = cursor.table::<2>()?;
+        let interface_count = cursor.table::<2>()?.len();
 
         let members = &mut index.members;
         members.clear();
@@ -62,7 +63,7 @@ impl<'a> ClassFile<'a> {
         if !cursor.rest().is_empty() {
             return Err(Fault::TrailingBytes.at(cursor.position));
         }
-        Ok(Self { bytes, pool, name, fields, methods, attributes_start })
+        Ok(Self { bytes, pool, name, interface_count, fields, methods, attributes_start })
     }
 
     /// The whole file.
@@ -78,6 +79,10 @@ impl<'a> ClassFile<'a> {
     /// The constant pool.
     pub fn pool(&self) -> &Pool<'a> {
         &self.pool
+    }
+
+    pub(super) fn interface_count(&self) -> usize {
+        self.interface_count
     }
 
     /// The fields, in file order.

@@ -1,6 +1,6 @@
 use super::cursor::Cursor;
 use super::opcode::LENGTHS;
-use super::{Code, Error, Fault, Opcode, Operands};
+use super::{Code, Error, Fault, Opcode, Operands, descriptor};
 
 /// One instruction. Its operands stay in the [`Code`], which reads them on demand.
 ///
@@ -80,6 +80,15 @@ impl<'a> Code<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The element type of a `newarray`.
+    pub fn array_type(&self, instruction: &Instruction) -> Result<&'static str, Error> {
+        let code = self.operands(instruction).u8()?;
+        let letter = b"ZCFDBSIJ".get(usize::from(code.wrapping_sub(4)));
+        letter
+            .and_then(|&letter| descriptor::primitive(letter))
+            .ok_or_else(|| self.fault(instruction, Fault::ArrayType(code)))
     }
 
     /// The offset that a branch, `goto` or `jsr` jumps to. It may lie outside the method.

@@ -4,21 +4,28 @@
 //! Names, constants and instructions are decoded only when asked for.
 
 mod attribute;
+mod bootstrap;
+mod chain;
 mod code;
 mod cursor;
 pub mod descriptor;
 mod error;
 mod file;
 mod instruction;
+mod layout;
 mod opcode;
 mod pool;
+pub mod signature;
 mod text;
 
 pub use attribute::{Attribute, Attributes};
-pub use code::{Code, Handler, Line};
+pub use bootstrap::{Bootstraps, Linkage};
+pub use chain::Chains;
+pub use code::{Code, Handler, Line, Lines};
 pub use error::{Error, Fault};
 pub use file::{ClassFile, Index, Member};
 pub use instruction::Instruction;
+pub use layout::{Node, NodeType, Part};
 pub use opcode::{Flow, Opcode, Operands};
 pub use pool::{MemberRef, Pool, Tag};
 pub use text::Utf8;

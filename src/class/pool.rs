@@ -79,15 +79,14 @@ impl<'a> Pool<'a> {
         let mut position = cursor.position;
         let mut index = 1;
         while let Some(slot) = offsets.get_mut(index) {
-            let [tag, high, low] = Cursor::new(bytes, position).array()?;
-            let fixed = usize::from(LENGTHS[usize::from(tag)]);
+            let start @ [tag, _, _] = Cursor::new(bytes, position).array()?;
+            let fixed = LENGTHS[usize::from(tag)];
             if fixed == 0 {
                 return Err(Fault::PoolTag(tag).at(position));
             }
             *slot = position as u32;
-            // Tags come in no predictable order, so a branch on them would often be mispredicted.
-            let with_text = 3 + usize::from(u16::from_be_bytes([high, low]));
-            position += std::hint::select_unpredictable(tag == Tag::Utf8 as u8, with_text, fixed);
+            position += constant_length(start);
+            // A long or a double takes two slots.
             index += 1 + usize::from(fixed == 9);
         }
         cursor.take(position - cursor.position)?;
@@ -113,7 +112,7 @@ impl<'a> Pool<'a> {
 
     /// The contents of the constant at `index`, after its tag.
     #[inline]
-    fn body(&self, index: u16, tag: Tag) -> Result<Cursor<'a>, Error> {
+    pub(super) fn body(&self, index: u16, tag: Tag) -> Result<Cursor<'a>, Error> {
         let offset = self.offset(index);
         let mut cursor = Cursor::new(self.bytes, offset);
         if cursor.u8()? != tag as u8 {
@@ -146,6 +145,29 @@ impl<'a> Pool<'a> {
         Ok(MemberRef { class, name, descriptor })
     }
 
+    /// The name and the descriptor of the `invokedynamic` site at `index`.
+    pub fn call_site(&self, index: u16) -> Result<(Utf8<'a>, Utf8<'a>), Error> {
+        let mut body = self.body(index, Tag::InvokeDynamic)?;
+        let _bootstrap = body.u16()?;
+        self.name_and_type(body.u16()?)
+    }
+
+    /// The field or method behind the method handle at `index`.
+    pub fn method_handle(&self, index: u16) -> Result<MemberRef<'a>, Error> {
+        let mut body = self.body(index, Tag::MethodHandle)?;
+        let _kind = body.u8()?;
+        self.member(body.u16()?)
+    }
+
+    /// The kind and the length in bytes of each constant, in file order.
+    #[inline]
+    pub(super) fn sizes(&self) -> impl Iterator<Item = (Tag, usize)> {
+        self.offsets.iter().filter_map(|&offset| {
+            let start = Cursor::new(self.bytes, offset as usize).array().ok()?;
+            Some((Tag::from_byte(start[0])?, constant_length(start)))
+        })
+    }
+
     fn name_and_type(&self, index: u16) -> Result<(Utf8<'a>, Utf8<'a>), Error> {
         let mut body = self.body(index, Tag::NameAndType)?;
         Ok((self.utf8(body.u16()?)?, self.utf8(body.u16()?)?))
@@ -154,3 +176,11 @@ impl<'a> Pool<'a> {
 
 /// Where a bad index is reported, since it has no constant to point at.
 const POOL_COUNT_OFFSET: usize = 8;
+
+/// The length of the constant that starts with these bytes.
+#[inline(always)]
+fn constant_length([tag, high, low]: [u8; 3]) -> usize {
+    // Tags come in no predictable order, so a branch on them would often be mispredicted.
+    let with_text = 3 + usize::from(u16::from_be_bytes([high, low]));
+    std::hint::select_unpredictable(tag == Tag::Utf8 as u8, with_text, LENGTHS[usize::from(tag)].into())
+}

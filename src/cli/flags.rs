@@ -1,9 +1,11 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use clap::ColorChoice;
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use jarscan::format::Format;
-use jarscan::ops::freq_inline;
+use jarscan::ops::{Command, Subcommand, freq_inline, jitwatch};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,13 +18,55 @@ Exit status: 0 if everything was read, 2 for bad usage or input that could not b
 
 /// Find the methods that are too big for HotSpot to inline or compile
 #[derive(clap::Parser)]
-#[command(name = "jarscan", version, after_long_help = EXAMPLES, arg_required_else_help = true, args_override_self = true)]
+#[command(name = "jarscan", version, after_long_help = EXAMPLES, arg_required_else_help = true, args_override_self = true, disable_help_subcommand = true,
+ override_usage = "jarscan [OPTIONS] PATH...\n       jarscan COMMAND [OPTIONS] ...")]
 pub struct Flags {
     #[command(flatten)]
     pub scan: freq_inline::Options,
 
     #[command(flatten)]
     pub common: Common,
+
+    #[command(flatten)]
+    pub jitwatch: jitwatch::Flags,
+
+    #[command(subcommand)]
+    pub command: Option<Subcommand>,
+}
+
+/// Flags that mean nothing in JarScan's layout.
+const NOT_WITH_MODE: [&str; 7] =
+    ["freq_inline", "max_size", "include_clinit", "format", "table", "columns", "delimiter"];
+
+impl Flags {
+    pub fn definition() -> clap::Command {
+        Self::command().mut_arg("mode", |mode| mode.conflicts_with_all(NOT_WITH_MODE))
+    }
+
+    /// Exits on bad usage.
+    pub fn from_arguments() -> Self {
+        let mut definition = Self::definition();
+        let matches = definition.get_matches_mut();
+        if let Some(command) = matches.subcommand_name() {
+            // The main scan's own flags would be parsed, and then ignored.
+            let is_given =
+                |flag: &&clap::Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
+            let stray =
+                definition.get_arguments().filter(|flag| !flag.is_global_set()).find(is_given).map(ToString::to_string);
+            if let Some(stray) = stray {
+                definition.error(ErrorKind::ArgumentConflict, format!("'{stray}' must come after '{command}'")).exit();
+            }
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
+    pub fn chosen_command(&self) -> Box<dyn Command> {
+        match (&self.command, self.jitwatch.command(&self.scan.inputs)) {
+            (Some(command), _) => Box::new(command.clone()),
+            (None, Some(jarscan)) => Box::new(jarscan),
+            (None, None) => Box::new(self.scan.clone()),
+        }
+    }
 }
 
 /// The flags that every command takes.

@@ -7,7 +7,7 @@ mod status;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use clap::Parser;
+use jarscan::format::Format;
 use jarscan::ops::{Context, Error};
 
 use flags::Flags;
@@ -18,8 +18,8 @@ use status::Status;
 const INCOMPLETE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let flags = Flags::parse();
-    let status = Status::new(&flags.common);
+    let flags = Flags::from_arguments();
+    let status = Status::new(&flags);
     run(&flags, &status).unwrap_or_else(|error| {
         status.error(error);
         INCOMPLETE.into()
@@ -29,7 +29,7 @@ pub fn main() -> ExitCode {
 fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     let started = Instant::now();
     let common = &flags.common;
-    let output = Output::new(common)?;
+    let output = Output::new(common, flags.jitwatch.mode.map(|_| Format::Lines))?;
     rayon::ThreadPoolBuilder::new().num_threads(common.threads.into()).build_global().map_err(Error::new)?;
     let mut context = Context {
         table: common.table.clone(),
@@ -39,7 +39,7 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
         ..Context::default()
     };
 
-    let report = status.with_progress(&context.progress.clone(), || context.run(&flags.scan));
+    let report = status.with_progress(&context.progress.clone(), || context.run(&*flags.chosen_command()));
     let report = report.and_then(|report| match &context.output {
         // A mistyped path must not cost the last good report.
         Some(path) if !context.has_read && !context.problems.is_empty() => {

@@ -24,11 +24,11 @@ enum Target {
 
 impl Output {
     /// Fails on what would otherwise show only after a long scan.
-    pub fn new(flags: &Common) -> Result<Self, Error> {
+    pub fn new(flags: &Common, own_format: Option<Format>) -> Result<Self, Error> {
         let file = flags.output.as_deref().filter(|path| *path != "-" && *path != "/dev/stdout");
         let extension = file.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
         let on_terminal = file.is_none() && io::stdout().is_terminal();
-        let format = match (flags.format, &extension) {
+        let format = match (own_format.or(flags.format), &extension) {
             (Some(format), _) => format,
             (None, Some(extension)) => Format::of_extension(extension).ok_or_else(|| {
                 Error::new(format_args!("no format goes by the extension '.{extension}'; choose one with --format"))

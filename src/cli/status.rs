@@ -11,7 +11,7 @@ use jarscan::input::Progress;
 use jarscan::report::Report;
 use jarscan::report::text::{grouped, printable};
 
-use super::flags::{Common, is_dumb_terminal};
+use super::flags::{Flags, is_dumb_terminal};
 
 /// A scan that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -23,8 +23,11 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn new(flags: &Common) -> Self {
-        Self { is_chatty: !flags.quiet && io::stderr().is_terminal(), color: flags.colors(&io::stderr()) }
+    pub fn new(Flags { common, jitwatch, .. }: &Flags) -> Self {
+        Self {
+            is_chatty: !common.quiet && (jitwatch.verbose || io::stderr().is_terminal()),
+            color: common.colors(&io::stderr()),
+        }
     }
 
     pub fn error(&self, message: impl Display) {

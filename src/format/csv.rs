@@ -1,11 +1,8 @@
 use std::io::{self, Write};
 
 use super::{Style, write_rows};
-use crate::report::text::printable;
+use crate::report::text::{could_be_formula, printable};
 use crate::report::{Cell, Report};
-
-/// What makes a spreadsheet run a cell, quoted or not.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
     let Some(table) = report.tables.first() else { return Ok(()) };
@@ -59,7 +56,7 @@ impl<W: Write> Records<W> {
 
 fn quote(text: &str, field: &mut Vec<u8>) {
     field.push(b'"');
-    if text.starts_with(FORMULA_STARTS) {
+    if could_be_formula(text) {
         field.push(b'\'');
     }
     match memchr::memchr(b'"', text.as_bytes()) {

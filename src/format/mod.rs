@@ -3,6 +3,7 @@
 mod csv;
 mod html;
 mod json;
+mod lines;
 mod markdown;
 mod terminal;
 mod xlsx;
@@ -31,6 +32,9 @@ pub enum Format {
     /// Tables for a pull-request comment or a job summary
     #[value(alias = "md")]
     Markdown,
+    /// The first column as it is, for a command that lays out its own lines
+    #[value(skip)]
+    Lines,
 }
 
 /// Settings that some formats use.
@@ -73,8 +77,9 @@ impl Format {
             Self::Json => json::write(report, out),
             Self::Table => terminal::write(report, style, out),
             Self::Xlsx => return xlsx::write(report, out),
+            Self::Lines => lines::write(report, style, out),
             Self::Html => html::write(report, out),
-            Self::Markdown => markdown::write(report, out),
+            Self::Markdown => return markdown::write(report, out),
         }?;
         Ok(Vec::new())
     }

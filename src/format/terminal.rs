@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Style, write_rows};
-use crate::report::{Column, Kind, Report, Table};
+use crate::report::{Cell, Column, Kind, Report, Table};
 
 const GAP: &str = "  ";
 
@@ -30,9 +30,37 @@ fn write_table(table: &Table, style: &Style, out: &mut dyn Write) -> io::Result<
         let (bold, reset) = if style.color { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
         writeln!(out, "{bold}{header}{reset}")?;
     }
+    let bars = style.terminal_width.and_then(|window| Bars::beside(&slots, table.rows(), window));
     write_rows(table.rows(), out, |mut rows, buffer| {
-        rows.try_for_each(|row| writeln!(buffer, "{}", line(&slots, |column| column.shown(row))))
+        rows.try_for_each(|row| {
+            let bar = bars.as_ref().map(|bars| bars.draw(row)).unwrap_or_default();
+            writeln!(buffer, "{}{bar}", line(&slots, |column| column.shown(row)))
+        })
     })
+}
+
+/// A column drawn in the room that the table leaves.
+struct Bars<'a> {
+    column: &'a Column,
+    eighths_per_unit: f64,
+}
+
+impl<'a> Bars<'a> {
+    fn beside(slots: &[Slot<'a>], rows: usize, window: usize) -> Option<Self> {
+        let column = slots.iter().map(|slot| slot.column).find(|column| column.has_bars)?;
+        let room = window.checked_sub(slots.iter().map(|slot| slot.width + GAP.len()).sum::<usize>() + 1)?;
+        let largest = (0..rows).map(|row| Self::value(column, row)).fold(1.0, f64::max);
+        Some(Self { column, eighths_per_unit: 8.0 * room.min(60) as f64 / largest })
+    }
+
+    fn value(column: &Column, row: usize) -> f64 {
+        if let Cell::Integer(number) = column.cell(row) { number as f64 } else { 0.0 }
+    }
+
+    fn draw(&self, row: usize) -> String {
+        let eighths = (Self::value(self.column, row) * self.eighths_per_unit).ceil() as usize;
+        [GAP, &"█".repeat(eighths / 8), ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]].concat()
+    }
 }
 
 /// A column with the width that it gets.

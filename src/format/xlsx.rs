@@ -10,6 +10,7 @@ use rust_xlsxwriter::{
 };
 use unicode_width::UnicodeWidthStr;
 
+use crate::report::text::printable;
 use crate::report::{Cell, Chart, Column, Histogram, Kind, Report, Table};
 
 /// Excel's limit, less the header.
@@ -23,7 +24,9 @@ const WIDEST_COLUMN: usize = 70;
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<Vec<String>> {
     // Streaming keeps memory flat, but the crate has to own what it streams to.
-    let mut file = tempfile::tempfile()?;
+    let mut file = tempfile::tempfile().map_err(|error| {
+        io::Error::other(format!("cannot use the temporary folder {}: {error}", std::env::temp_dir().display()))
+    })?;
     let warnings = fill(report, SHEET_ROWS, file.try_clone()?).map_err(io::Error::other)?;
     file.rewind()?;
     io::copy(&mut file, out)?;
@@ -34,7 +37,12 @@ fn fill(report: &Report, sheet_rows: usize, file: std::fs::File) -> Result<Vec<S
     let mut workbook = Workbook::new();
     // A fixed date, so that the same input gives the same bytes.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
-    workbook.set_properties(&DocProperties::new().set_title(&report.title).set_creation_datetime(&created));
+    workbook.set_properties(
+        &DocProperties::new()
+            .set_title(&report.title)
+            .set_subject(printable(&report.subject))
+            .set_creation_datetime(&created),
+    );
     workbook.set_zip_compression_level(2).save_to_writer_start(file)?;
 
     let mut warnings = Vec::new();
@@ -57,7 +65,7 @@ fn fill(report: &Report, sheet_rows: usize, file: std::fs::File) -> Result<Vec<S
         }
     }
     if let Some(Chart::Histogram(histogram)) = report.charts.iter().find(|chart| matches!(chart, Chart::Histogram(_))) {
-        draw(workbook.add_worksheet(), histogram)?;
+        draw(workbook.add_worksheet(), histogram, report)?;
     }
     workbook.save_to_writer_finish()?;
     Ok(warnings)
@@ -100,7 +108,7 @@ fn header_format() -> Format {
 
 fn number_format(kind: Kind) -> Format {
     Format::new().set_num_format(match kind {
-        Kind::Text | Kind::Path => "@",
+        Kind::Text | Kind::Path | Kind::Sentence => "@",
         Kind::Integer => "0",
         Kind::Decimal => "0.0##",
         Kind::Percent => "0.0%",
@@ -133,7 +141,7 @@ fn within_limit<'a>(text: Cow<'a, str>, cut_cells: &mut usize) -> Cow<'a, str> {
 }
 
 /// One series for each stretch between marks, so that the legend names the limits.
-fn draw(sheet: &mut Worksheet, histogram: &Histogram) -> Result<(), XlsxError> {
+fn draw(sheet: &mut Worksheet, histogram: &Histogram, report: &Report) -> Result<(), XlsxError> {
     const NAME: &str = "chart";
     const COLORS: [u32; 4] = [0x9A_A7B8, 0x4C_86C6, 0xE0_8A1E, 0xC9_3C3C];
     let Histogram { title, unit, marks, bins, .. } = histogram;
@@ -164,7 +172,15 @@ fn draw(sheet: &mut Worksheet, histogram: &Histogram) -> Result<(), XlsxError> {
     // Starting below 1 gives a single method a bar.
     chart.y_axis().set_min(0.1).set_major_unit(10).set_crossing(ChartAxisCrossing::AxisValue(0.1));
     chart.legend().set_position(ChartLegendPosition::Bottom);
-    sheet.insert_chart(1, marks.len() as u16 + 3, chart.set_width(960).set_height(480))?;
+
+    let x = marks.len() as u16 + 3;
+    sheet.write_string_with_format(0, x, &report.title, &Format::new().set_bold())?;
+    let meanings = report.terms.iter().map(|(term, meaning)| format!("{term}: {meaning}"));
+    let notes: Vec<_> = [report.subject.clone(), report.summary()].into_iter().chain(meanings).collect();
+    for (y, note) in (1..).zip(&notes) {
+        sheet.write_string(y, x, within_limit(note.into(), &mut 0))?;
+    }
+    sheet.insert_chart(notes.len() as u32 + 2, x, chart.set_width(960).set_height(480))?;
     Ok(())
 }
 

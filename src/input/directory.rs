@@ -19,9 +19,14 @@ pub struct Entry {
     /// The length of its data when inflated.
     pub inflated: u64,
     pub(super) name: Range<usize>,
-    pub(super) crc: u32,
-    pub(super) method: CompressionMethod,
-    pub(super) encrypted: bool,
+    pub(super) packing: Packing,
+}
+
+/// How an entry's contents are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Packing {
+    Zip { crc: u32, method: CompressionMethod, encrypted: bool },
+    Image { is_compressed: bool },
 }
 
 /// The entries of an archive, in the order of their data.
@@ -40,6 +45,11 @@ impl Directory {
     /// The name of an entry, in whatever encoding the archive's maker used.
     pub fn name(&self, entry: &Entry) -> &[u8] {
         self.names.get(entry.name.clone()).unwrap_or_default()
+    }
+
+    /// Where the first entry starts, after any launch script or index.
+    pub fn start(&self) -> u64 {
+        self.entries.first().map_or(self.offset, |entry| entry.offset)
     }
 
     pub(super) fn add_name(&mut self, name: &[u8]) -> Range<usize> {
@@ -77,9 +87,11 @@ impl Directory {
                 stored: record.compressed_size_hint(),
                 inflated: record.uncompressed_size_hint(),
                 name,
-                crc: record.crc32(),
-                method: record.compression_method(),
-                encrypted: record.flags().is_encrypted(),
+                packing: Packing::Zip {
+                    crc: record.crc32(),
+                    method: record.compression_method(),
+                    encrypted: record.flags().is_encrypted(),
+                },
             });
         }
         // Old tools let the count wrap, so only too few entries are a sign of damage.
@@ -89,7 +101,7 @@ impl Directory {
         }
 
         let directory = directory.lay_out(archive.directory_offset() + skipped, source.len());
-        let start = directory.entries.first().map_or(directory.offset, |entry| entry.offset);
+        let start = directory.start();
         let before = source.read(start.saturating_sub(LocalHeader::MAX_LENGTH)..start, buffer)?;
         if ends_in_entry(before) {
             Err(Fault::CutOff)

@@ -21,6 +21,8 @@ pub(super) enum Fault {
     Joined,
     #[error("the zip directory is damaged: {0}")]
     Directory(String),
+    #[error("this JDK image cannot be read: {0}")]
+    Image(&'static str),
     #[error("the entry's zip header is damaged")]
     EntryHeader,
     #[error("the entry overlaps another, or runs past the end of the archive")]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use libdeflater::{DecompressionError, Decompressor};
 use rawzip::CompressionMethod;
 
-use super::directory::{Entry, LocalHeader};
+use super::directory::{Entry, LocalHeader, Packing};
 use super::fault::Fault;
 use super::source::room;
 
@@ -17,11 +17,12 @@ impl Entry {
 
     /// The stored data, given the bytes of [`Self::span`].
     pub(super) fn data<'a>(&self, span: &'a [u8]) -> Result<&'a [u8], Fault> {
-        if span.len() < LocalHeader::FIXED_LENGTH {
-            return Err(Fault::Overlap);
-        }
-        let header = LocalHeader::parse(span).ok_or(Fault::EntryHeader)?;
-        let data = || span.get(header.length()..)?.get(..usize::try_from(self.stored).ok()?);
+        let header_length = match self.packing {
+            Packing::Image { .. } => 0,
+            Packing::Zip { .. } if span.len() < LocalHeader::FIXED_LENGTH => return Err(Fault::Overlap),
+            Packing::Zip { .. } => LocalHeader::parse(span).ok_or(Fault::EntryHeader)?.length(),
+        };
+        let data = || span.get(header_length..)?.get(..usize::try_from(self.stored).ok()?);
         data().ok_or(Fault::Overlap)
     }
 }
@@ -32,19 +33,27 @@ pub(super) struct Inflater(Decompressor);
 impl Inflater {
     /// The contents of `entry`, whose stored form is `data`. `buffer` holds them if they are inflated.
     pub fn contents<'a>(&mut self, entry: &Entry, data: &'a [u8], buffer: &'a mut Vec<u8>) -> Result<&'a [u8], Fault> {
-        let contents = match entry.method {
-            _ if entry.encrypted => return Err(Fault::Encrypted),
-            CompressionMethod::STORE => data,
-            CompressionMethod::DEFLATE => self.inflate(data, entry.inflated, buffer)?,
-            other => return Err(Fault::Compression(other)),
+        let (contents, is_intact) = match entry.packing {
+            Packing::Zip { encrypted: true, .. } => return Err(Fault::Encrypted),
+            Packing::Zip { crc, method, .. } => {
+                let contents = match method {
+                    CompressionMethod::STORE => data,
+                    CompressionMethod::DEFLATE => self.inflate(data, entry.inflated, buffer)?,
+                    other => return Err(Fault::Compression(other)),
+                };
+                (contents, crc32fast::hash(contents) == crc)
+            }
+            Packing::Image { is_compressed: false } => (data, true),
+            Packing::Image { is_compressed: true } => {
+                let (stream, checksum) = super::image::zlib_stream(data)?;
+                let contents = self.inflate(stream, entry.inflated, buffer)?;
+                (contents, libdeflater::adler32(contents) == checksum)
+            }
         };
         if contents.len() as u64 != entry.inflated {
-            Err(Fault::Size(entry.inflated))
-        } else if crc32fast::hash(contents) != entry.crc {
-            Err(Fault::Crc)
-        } else {
-            Ok(contents)
+            return Err(Fault::Size(entry.inflated));
         }
+        if is_intact { Ok(contents) } else { Err(Fault::Crc) }
     }
 
     /// The declared size may be false, so the buffer grows towards it only as the data fills it.

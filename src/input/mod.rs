@@ -7,7 +7,9 @@ mod artifact;
 mod directory;
 mod exclude;
 mod fault;
+mod image;
 mod inflate;
+mod jdk;
 mod kind;
 pub mod limits;
 mod plan;
@@ -35,6 +37,15 @@ pub struct Jar {
     pub artifact: Option<String>,
     /// The file or folder on disk. It tells apart paths that are not UTF-8 and so share a label.
     pub file: PathBuf,
+    /// Whether it is an entry of another archive.
+    pub is_nested: bool,
+}
+
+impl Jar {
+    /// The label of an entry or a folder within.
+    pub fn label_of(&self, name: &[u8]) -> String {
+        [&self.label, "!/", &String::from_utf8_lossy(name)].concat()
+    }
 }
 
 /// Where class bytes came from.
@@ -42,15 +53,33 @@ pub struct Jar {
 pub enum Place<'a> {
     /// A class file on disk.
     File(&'a InputFile),
-    /// An entry of an archive, with its name.
-    Entry(&'a Arc<Jar>, &'a [u8]),
+    /// An entry of an archive, with its name and its offset.
+    Entry(&'a Arc<Jar>, &'a [u8], u64),
+}
+
+impl Place<'_> {
+    /// The name of the entry, or the path of the file.
+    pub fn section(&self) -> String {
+        match self {
+            Self::File(_) => self.to_string(),
+            Self::Entry(_, name, _) => String::from_utf8_lossy(name).into_owned(),
+        }
+    }
+
+    /// Where the entry starts in its archive; 0 for a file.
+    pub fn offset(&self) -> u64 {
+        match self {
+            Self::File(_) => 0,
+            Self::Entry(_, _, offset) => *offset,
+        }
+    }
 }
 
 impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(file) => file.path.display().fmt(f),
-            Self::Entry(jar, name) => write!(f, "{}!/{}", jar.label, String::from_utf8_lossy(name)),
+            Self::Entry(jar, name, _) => jar.label_of(name).fmt(f),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! No task waits for another. Rayon finishes the batches of open archives before it takes the next
 //! file, which keeps few files open and few nested archives in memory.
 
+use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -15,7 +16,7 @@ use super::kind::{self, Kind};
 use super::plan::{Allowance, Batch, Plan};
 use super::salvage::salvage;
 use super::source::Source;
-use super::{Exclude, InputFile, Jar, Place, Problem, Progress, Visitor, artifact, limits};
+use super::{Exclude, InputFile, Jar, Place, Problem, Progress, Visitor, artifact, image, jdk, limits};
 
 /// Reads every class in `files` on the current rayon pool, and returns the visitors that saw them.
 pub fn read<V: Visitor>(
@@ -79,9 +80,9 @@ struct Archive {
 }
 
 impl Archive {
-    fn entry(&self, position: usize) -> (&Entry, &[u8]) {
+    fn entry(&self, position: usize) -> (&Entry, Place<'_>) {
         let entry = &self.directory.entries[position];
-        (entry, self.directory.name(entry))
+        (entry, Place::Entry(&self.jar, self.directory.name(entry), entry.offset))
     }
 }
 
@@ -105,15 +106,19 @@ impl<'a, V: Visitor> Reader<'a, V> {
             Kind::Class.admit(source.len())?;
             let bytes = source.read(0..source.len(), &mut worker.buffers.stored)?;
             self.progress.classes.fetch_add(1, Relaxed);
-            return deliver(&mut worker.visitor, Place::File(file), name, bytes);
+            return deliver(&mut worker.visitor, Place::File(file), bytes);
+        }
+        if file.depth > 0 && jdk::is_image_path(&file.path) && !image::is_image(head) && !head.is_empty() {
+            return Ok(());
         }
         let jar = Jar {
             label: Place::File(file).to_string(),
             artifact: artifact::from_layout(file),
             file: file.path.clone(),
+            is_nested: false,
         };
         let allowance = Allowance::for_file(source.len());
-        self.archive(scope, worker, jar, source, allowance)
+        self.archive(scope, worker, jar, source, allowance, &jdk::shadowed_entries(file))
     }
 
     fn archive<'s>(
@@ -123,15 +128,21 @@ impl<'a, V: Visitor> Reader<'a, V> {
         mut jar: Jar,
         source: Source,
         allowance: Allowance,
+        shadowed: &HashSet<Vec<u8>>,
     ) -> Result<(), Fault> {
         let Worker { visitor, buffers } = worker;
         let head = source.read(0..kind::HEAD_LENGTH, &mut buffers.inflated)?;
         if kind::is_apple_double(jar.label.as_bytes(), head) || kind::is_namesake(jar.label.as_bytes(), head) {
             return Ok(());
         }
-        // The last jar in a tar would pass for the whole of it.
-        let directory =
-            if kind::is_tar(head) { Err(Fault::NotZip) } else { Directory::read(&source, &mut buffers.stored) };
+        let directory = if image::is_image(head) {
+            Ok(image::read(&source, &mut buffers.stored)?)
+        } else if kind::is_tar(head) {
+            // The last jar in a tar would pass for the whole of it.
+            Err(Fault::NotZip)
+        } else {
+            Directory::read(&source, &mut buffers.stored)
+        };
         let directory = match directory {
             Ok(directory) => directory,
             Err(Fault::CutOff | Fault::NotZip) if !kind::may_start_archive(head) => {
@@ -144,11 +155,12 @@ impl<'a, V: Visitor> Reader<'a, V> {
         };
         jar.artifact = jar.artifact.take().or_else(|| own_artifact(&jar.label, &source, &directory, buffers));
 
-        let plan = Plan::new(&directory, allowance, |name| self.exclude.entry(&jar.label, name));
+        let plan =
+            Plan::new(&directory, allowance, |name| self.exclude.entry(&jar.label, name) || shadowed.contains(name));
         let archive = Arc::new(Archive { jar: Arc::new(jar), source, directory });
         visitor.archive(&archive.jar, &archive.directory);
         for (position, fault) in plan.refused {
-            visitor.problem(Problem::new(Place::Entry(&archive.jar, archive.entry(position).1), fault));
+            visitor.problem(Problem::new(archive.entry(position).1, fault));
         }
         for (position, allowance) in plan.nested {
             let outer = Arc::clone(&archive);
@@ -170,11 +182,10 @@ impl<'a, V: Visitor> Reader<'a, V> {
         position: usize,
         allowance: Allowance,
     ) {
-        let (entry, name) = outer.entry(position);
-        let place = Place::Entry(&outer.jar, name);
+        let (entry, place) = outer.entry(position);
         let opened = worker.buffers.owned_contents(&outer.source, entry).and_then(|bytes| {
-            let jar = Jar { label: place.to_string(), artifact: None, file: outer.jar.file.clone() };
-            self.archive(scope, worker, jar, Source::Memory(bytes), allowance)
+            let jar = Jar { label: place.to_string(), artifact: None, file: outer.jar.file.clone(), is_nested: true };
+            self.archive(scope, worker, jar, Source::Memory(bytes), allowance, &HashSet::new())
         });
         if let Err(fault) = opened {
             worker.visitor.problem(Problem::new(place, fault));
@@ -187,14 +198,13 @@ impl<'a, V: Visitor> Reader<'a, V> {
             Err(fault) => return visitor.problem(Problem::new(&archive.jar.label, fault)),
         };
         for &position in &batch.entries {
-            let (entry, name) = archive.entry(position);
-            let place = Place::Entry(&archive.jar, name);
+            let (entry, place) = archive.entry(position);
             let span = entry.span();
             let span = (span.start - batch.span.start) as usize..(span.end - batch.span.start) as usize;
             let delivered = entry
                 .data(stored.get(span).unwrap_or_default())
                 .and_then(|data| buffers.inflater.contents(entry, data, &mut buffers.inflated))
-                .and_then(|bytes| deliver(visitor, place, name, bytes));
+                .and_then(|bytes| deliver(visitor, place, bytes));
             if let Err(fault) = delivered {
                 visitor.problem(Problem::new(place, fault));
             }
@@ -203,9 +213,9 @@ impl<'a, V: Visitor> Reader<'a, V> {
     }
 }
 
-fn deliver(visitor: &mut impl Visitor, place: Place<'_>, name: &[u8], bytes: &[u8]) -> Result<(), Fault> {
+fn deliver(visitor: &mut impl Visitor, place: Place<'_>, bytes: &[u8]) -> Result<(), Fault> {
     if !kind::is_class(bytes) {
-        if kind::is_apple_double(name, bytes) {
+        if kind::is_apple_double(place.section().as_bytes(), bytes) {
             return Ok(());
         }
         kind::impostor(bytes).map_or(Ok(()), Err)?;

@@ -1,6 +1,6 @@
 //! Finds the entries of an archive whose directory is lost, from the headers in front of their data.
 
-use super::directory::{Directory, Entry, LocalHeader};
+use super::directory::{Directory, Entry, LocalHeader, Packing};
 use super::source::Source;
 
 /// The entries up to the first one that is incomplete.
@@ -28,8 +28,9 @@ impl Search<'_> {
         let data = offset + header.length() as u64;
         let [crc, stored, inflated] = if header.has_descriptor() { self.descriptor(data)? } else { header.sums() };
         let (stored, inflated) = (u64::from(stored), u64::from(inflated));
-        let (method, encrypted, end) = (header.method(), header.is_encrypted(), data + stored);
-        (end <= self.source.len()).then_some(Entry { offset, end, stored, inflated, name, crc, method, encrypted })
+        let (packing, end) =
+            (Packing::Zip { crc, method: header.method(), encrypted: header.is_encrypted() }, data + stored);
+        (end <= self.source.len()).then_some(Entry { offset, end, stored, inflated, name, packing })
     }
 
     /// The sums behind the data that starts at `data`: the first whose stored size fits their place.

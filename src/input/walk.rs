@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::fault::Fault;
 use super::kind::Kind;
-use super::{Exclude, Problem};
+use super::{Exclude, Problem, jdk};
 
 /// A file that was named, or an archive or a class found in a folder.
 #[derive(Debug, Clone)]
@@ -77,7 +77,11 @@ impl Walk<'_> {
                 Ok(below) if entry.depth() > 0 => real_root.join(below),
                 _ => real_root.to_owned(),
             };
-            if kind.is_dir() || entry.depth() == 0 {
+            if entry.depth() > 0 && jdk::repeats_image(path) {
+                if kind.is_dir() {
+                    entries.skip_current_dir();
+                }
+            } else if kind.is_dir() || entry.depth() == 0 {
                 if self.exclude.either(path, &real_path()) || !self.seen.insert(real_path().into()) {
                     entries.skip_current_dir();
                 }
@@ -104,5 +108,5 @@ impl Walk<'_> {
 }
 
 fn is_wanted(path: &Path, depth: usize) -> bool {
-    depth == 0 || Kind::of_name(path.as_os_str().as_encoded_bytes()).is_some()
+    depth == 0 || jdk::is_image_path(path) || Kind::of_name(path.as_os_str().as_encoded_bytes()).is_some()
 }

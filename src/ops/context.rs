@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Command, Filters, Inputs};
 use crate::input::{self, Problem, Progress};
-use crate::report::{Report, Table};
+use crate::report::{Chart, Report, Table};
 use crate::scan::{Operation, Scanner};
 
 /// Why a command gave no report at all.
@@ -43,6 +43,8 @@ pub struct Context {
     pub warnings: Vec<String>,
     /// The paths that were examined, as they were given.
     pub examined: Vec<PathBuf>,
+    /// The filters that were applied, in words.
+    pub narrowing: String,
     /// Whether any input could be read.
     pub has_read: bool,
     /// Whether the command runs only to show the shape of its report. It then reads and writes nothing.
@@ -71,14 +73,19 @@ impl Context {
         report.tables.push(
             Table::of("problems", self.problems.clone())
                 .path("location", |problem| (&problem.location).into())
-                .text("cause", |problem| (&problem.cause).into())
+                .sentence("cause", |problem| (&problem.cause).into())
                 .build(),
         );
         if let Some(name) = &self.table {
             report.keep_table(name).map_err(Error::new)?;
         }
         if let Some(first) = report.tables.first_mut() {
-            first.truncate(self.top.unwrap_or(usize::MAX));
+            if let Some(top) = self.top.filter(|&top| top < first.rows()) {
+                first.truncate(top);
+                report.subject += &format!("; only the first {top} rows of {}", first.name());
+                // A picture of the first rows would pass for one of them all.
+                report.charts.retain(|chart| !matches!(chart, Chart::Treemap(_)));
+            }
             if !self.columns.is_empty() {
                 first.keep_columns(&self.columns).map_err(Error::new)?;
             }
@@ -90,7 +97,7 @@ impl Context {
         const NAMED: usize = 3;
         let mut names: Vec<_> = self.examined.iter().take(NAMED).map(|path| path.display().to_string()).collect();
         names.extend((self.examined.len() > NAMED).then(|| format!("and {} more", self.examined.len() - NAMED)));
-        names.join(", ")
+        names.join(", ") + &self.narrowing
     }
 
     /// How many rows of a command's first table, `name`, will be shown.
@@ -132,6 +139,7 @@ impl Context {
         }
         let scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
         self.examined.extend_from_slice(paths);
+        self.narrowing = filters.to_string();
         let (files, problems) = input::find(paths, &scanner.exclude);
         files.iter().try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
         let scanned = scanner.scan_files(&files, problems, operation);

@@ -1,13 +1,14 @@
 //! The main scan: methods that are too big for HotSpot to inline.
 
 use std::cmp::Reverse;
+use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use rayon::slice::ParallelSliceMut;
 
 use super::jars::{self, JarTotals};
 use super::sizes::{self, SizeCount};
-use super::{Command, Context, Error, Inputs, MethodRow};
+use super::{Command, Context, Error, FromMethod, Inputs, MethodRow};
 use crate::class::{self, Member};
 use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
 use crate::report::{Chart, Report, Table, TableBuilder, Treemap};
@@ -42,7 +43,7 @@ impl Command for Options {
             )));
         }
         let selection = Selection { sizes: limit..=max_size, include_clinit: self.include_clinit };
-        let big = FreqInline { selection: selection.clone(), top: context.rows_wanted("methods") };
+        let big = FreqInline::selecting(selection.clone(), context.rows_wanted("methods"));
         let size_count = SizeCount { include_clinit: self.include_clinit };
         let (methods, (totals, sizes)) = context.scan(&self.inputs, &(big, (JarTotals(selection), size_count)))?;
         let (totals, sizes) = (totals.by_jar(), sizes.counts());
@@ -59,7 +60,7 @@ impl Command for Options {
         report.terms = Verdict::meanings(limit);
         report.advice = ADVICE;
         report.charts = vec![
-            sizes::chart(&sizes, limit, "methods"),
+            sizes::chart(&sizes, "methods"),
             Chart::Treemap(Treemap {
                 title: "Listed methods by jar and package".into(),
                 table: "methods",
@@ -101,38 +102,45 @@ impl Selection {
     }
 }
 
-/// Gathers the selected methods, in no order. It never decodes an instruction.
+/// Gathers an `M` for each selected method, in no order.
 #[derive(Debug, Clone)]
-pub struct FreqInline {
-    /// Which methods to gather.
-    pub selection: Selection,
-    /// If only this many of the largest are needed, others may be dropped to save memory.
-    pub top: Option<usize>,
+pub struct FreqInline<M = MethodRow> {
+    selection: Selection,
+    top: Option<usize>,
+    kept: PhantomData<fn() -> M>,
 }
 
 impl FreqInline {
-    /// Gathers every method of `limit` bytes or more, except static initializers.
+    /// Gathers every method of `limit` bytes or more, except static initializers. It decodes no instruction.
     pub fn new(limit: u32) -> Self {
-        Self { selection: Selection { sizes: limit..=u32::MAX, include_clinit: false }, top: None }
+        Self::selecting(Selection { sizes: limit..=u32::MAX, include_clinit: false }, None)
     }
 }
 
-impl Operation for FreqInline {
-    type Tally = Vec<MethodRow>;
+impl<M> FreqInline<M> {
+    /// If only the `top` largest are needed, others may be dropped to save memory.
+    pub fn selecting(selection: Selection, top: Option<usize>) -> Self {
+        Self { selection, top, kept: PhantomData }
+    }
+}
+
+impl<M: FromMethod> Operation for FreqInline<M> {
+    type Tally = Vec<M>;
 
     #[inline]
-    fn visit_method(&self, rows: &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(&self, rows: &mut Vec<M>, method: &Method<'_>) -> Result<(), class::Error> {
         if self.selection.lists(method) && self.top != Some(0) {
-            rows.push(MethodRow::new(method));
+            rows.push(M::from_method(method)?);
             if let Some(top) = self.top.filter(|&top| rows.len() / 2 > top.max(1024)) {
-                rows.select_nth_unstable_by(top, |a, b| rank(a).cmp(&rank(b)));
-                rows.truncate(top);
+                rows.select_nth_unstable_by(top, |a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
+                // The one row too many shows that there were more.
+                rows.truncate(top + 1);
             }
         }
         Ok(())
     }
 
-    fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
+    fn merge(&self, into: &mut Vec<M>, from: Vec<M>) {
         super::append(into, from);
     }
 }

@@ -48,6 +48,18 @@ impl Filters {
     }
 }
 
+impl std::fmt::Display for Filters {
+    /// Each filter that is set, as a flag with a space before it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let flags =
+            [("packages", &self.packages), ("exclude-packages", &self.exclude_packages), ("exclude", &self.exclude)];
+        flags
+            .iter()
+            .filter(|(_, values)| !values.is_empty())
+            .try_for_each(|(flag, values)| write!(f, " --{flag} {}", values.join(",")))
+    }
+}
+
 impl Inputs {
     /// These paths, with no filter.
     pub fn new(paths: impl IntoIterator<Item: Into<PathBuf>>) -> Self {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::class::descriptor;
+use crate::class::{self, descriptor};
 use crate::report::TableBuilder;
 use crate::scan::{ClassOrigin, Method};
 
@@ -48,6 +48,24 @@ impl MethodRow {
     /// `Foo.java:120`, or as much of it as the class has.
     pub fn source(&self) -> Option<String> {
         self.class.source(self.line)
+    }
+}
+
+/// What an operation keeps of each method that it lists: a [`MethodRow`], and maybe more.
+pub trait FromMethod: AsRef<MethodRow> + Send + Sync + Sized {
+    /// Copies what is needed out of `method`.
+    fn from_method(method: &Method<'_>) -> Result<Self, class::Error>;
+}
+
+impl AsRef<Self> for MethodRow {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+impl FromMethod for MethodRow {
+    fn from_method(method: &Method<'_>) -> Result<Self, class::Error> {
+        Ok(Self::new(method))
     }
 }
 

@@ -1,9 +1,42 @@
 //! How many methods there are of each size.
 
+use super::{Command, Context, Error, Inputs, counter};
 use crate::class;
-use crate::hotspot::{HUGE_METHOD_LIMIT, MAX_INLINE_SIZE};
-use crate::report::{Bin, Chart, Histogram};
+use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, MAX_INLINE_SIZE};
+use crate::report::{Bin, Chart, Histogram, Report, Table};
 use crate::scan::{Method, Operation};
+
+/// Count methods by size
+#[derive(Debug, Clone, clap::Args)]
+pub struct Options {
+    /// Also count static initializers
+    #[arg(long)]
+    pub include_clinit: bool,
+
+    /// What to scan.
+    #[command(flatten)]
+    pub inputs: Inputs,
+}
+
+impl Command for Options {
+    fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        let counts = context.scan(&self.inputs, &SizeCount { include_clinit: self.include_clinit })?.counts();
+        let total = counter::total(&counts);
+        let rows = counts.iter().scan(0, |so_far, &(size, count)| {
+            *so_far += count;
+            Some((size, count, *so_far))
+        });
+        let table = Table::of("sizes", rows.collect::<Vec<_>>())
+            .integer("size", |row| row.0)
+            .integer("count", |row| row.1)
+            .bars()
+            .percent("percent", total, |row| row.1)
+            .percent("cumulative_percent", total, |row| row.2);
+        let mut report = Report::new("Methods by size", [table.build()]).count(total, "methods");
+        report.charts.push(chart(&counts, "sizes"));
+        Ok(report)
+    }
+}
 
 /// Counts methods by size. It never decodes an instruction.
 #[derive(Debug, Clone, Default)]
@@ -49,11 +82,9 @@ impl Operation for SizeCount {
 }
 
 /// A histogram with HotSpot's limits marked, which filters `table` by its `size` column.
-pub(super) fn chart(counts: &[(u32, u64)], limit: u32, table: &'static str) -> Chart {
-    let mut marks = vec![(MAX_INLINE_SIZE, "cold inline"), (HUGE_METHOD_LIMIT, "compile")];
-    // A limit as low as 1 is a way to list everything, and no line that HotSpot draws.
-    let is_plausible = (MAX_INLINE_SIZE + 1..HUGE_METHOD_LIMIT).contains(&limit);
-    marks.insert(1, (if is_plausible { limit } else { crate::hotspot::FREQ_INLINE_SIZE }, "hot inline"));
+pub(super) fn chart(counts: &[(u32, u64)], table: &'static str) -> Chart {
+    let marks =
+        vec![(MAX_INLINE_SIZE, "cold inline"), (FREQ_INLINE_SIZE, "hot inline"), (HUGE_METHOD_LIMIT, "compile")];
     let bins = Bin::all(counts, &marks.iter().map(|&(size, _)| size).collect::<Vec<_>>());
     Chart::Histogram(Histogram {
         title: "All methods by size".into(),

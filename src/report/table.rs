@@ -28,6 +28,12 @@ impl<'a> From<&'a String> for Cell<'a> {
     }
 }
 
+impl<'a> From<Cow<'a, str>> for Cell<'a> {
+    fn from(text: Cow<'a, str>) -> Self {
+        Self::Text(text)
+    }
+}
+
 impl From<String> for Cell<'_> {
     fn from(text: String) -> Self {
         Self::Text(text.into())
@@ -66,6 +72,8 @@ pub enum Kind {
     Text,
     /// A path or a qualified name: text whose end says the most.
     Path,
+    /// Our own words, which may wrap.
+    Sentence,
     /// Whole numbers.
     Integer,
     /// Numbers with a fraction.
@@ -77,7 +85,7 @@ pub enum Kind {
 impl Kind {
     /// Whether cells of this kind are text.
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Text | Self::Path)
+        matches!(self, Self::Text | Self::Path | Self::Sentence)
     }
 }
 
@@ -90,6 +98,8 @@ pub struct Column {
     pub kind: Kind,
     /// A narrow display leaves out the columns with the highest values first, and never those with 0.
     pub detail: u8,
+    /// Whether a terminal draws its numbers as bars too.
+    pub has_bars: bool,
     cells: Arc<dyn Cells>,
 }
 
@@ -190,7 +200,7 @@ pub struct TableBuilder<R> {
 impl<R: Send + Sync + 'static> TableBuilder<R> {
     fn column(mut self, name: &'static str, kind: Kind, read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static) -> Self {
         let cells = Arc::new(Field { rows: Arc::clone(&self.rows), read });
-        self.table.columns.push(Column { name, kind, detail: 0, cells });
+        self.table.columns.push(Column { name, kind, detail: 0, has_bars: false, cells });
         self
     }
 
@@ -202,6 +212,11 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
     /// Adds a column of paths or qualified names.
     pub fn path(self, name: &'static str, read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static) -> Self {
         self.column(name, Kind::Path, read)
+    }
+
+    /// Adds a column of sentences.
+    pub fn sentence(self, name: &'static str, read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static) -> Self {
+        self.column(name, Kind::Sentence, read)
     }
 
     /// Adds a column of whole numbers.
@@ -247,6 +262,14 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
     pub fn detail(mut self, level: u8) -> Self {
         if let Some(column) = self.table.columns.last_mut() {
             column.detail = level;
+        }
+        self
+    }
+
+    /// Asks for bars for the last column.
+    pub fn bars(mut self) -> Self {
+        if let Some(column) = self.table.columns.last_mut() {
+            column.has_bars = true;
         }
         self
     }

@@ -35,3 +35,8 @@ pub fn agreeing(count: u64, label: &str) -> String {
     let ending = if noun.ends_with("sses") || noun.ends_with("ches") { "es" } else { "s" };
     [noun.strip_suffix(ending).filter(|_| count == 1).unwrap_or(noun), rest].concat()
 }
+
+/// Whether a spreadsheet would run a CSV cell with this text, quoted or not.
+pub fn could_be_formula(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@', '\t', '\r'])
+}

@@ -24,12 +24,11 @@ pub(super) struct Homes(Option<Arc<Home>>);
 impl Homes {
     pub fn of(&mut self, place: Place<'_>, class: Utf8<'_>) -> &Arc<Home> {
         match place {
-            Place::Entry(jar, name) => {
+            Place::Entry(jar, name, _) => {
                 let folder = folder_in_archive(name, class);
                 self.0.take_if(|home| !Arc::ptr_eq(&home.jar, jar) || home.folder.iter().ne(folder));
                 self.0.get_or_insert_with(|| {
-                    let label =
-                        if folder.is_empty() { jar.label.clone() } else { Place::Entry(jar, folder).to_string() };
+                    let label = if folder.is_empty() { jar.label.clone() } else { jar.label_of(folder) };
                     Arc::new(Home { label, jar: Arc::clone(jar), folder: folder.into() })
                 })
             }
@@ -38,7 +37,12 @@ impl Homes {
                 self.0.take_if(|home| home.jar.file.as_os_str() != folder.as_os_str());
                 self.0.get_or_insert_with(|| {
                     let label = folder.display().to_string();
-                    let jar = Arc::new(Jar { label: label.clone(), artifact: None, file: folder.to_owned() });
+                    let jar = Arc::new(Jar {
+                        label: label.clone(),
+                        artifact: None,
+                        file: folder.to_owned(),
+                        is_nested: false,
+                    });
                     Arc::new(Home { label, jar, folder: Box::default() })
                 })
             }

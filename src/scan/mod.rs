@@ -118,6 +118,9 @@ impl<O: Operation> input::Visitor for Visitor<'_, O> {
             }
             self.instructions = method.into_buffer();
         }
+        if let Err(error) = self.operation.leave_class(tally, &class) {
+            problems.push(Problem::new(place, error));
+        }
     }
 
     fn problem(&mut self, problem: Problem) {

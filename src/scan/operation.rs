@@ -26,6 +26,11 @@ pub trait Operation: Sync {
         Ok(())
     }
 
+    /// Called for each class, after its methods.
+    fn leave_class(&self, tally: &mut Self::Tally, class: &Class<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Adds one tally to another. The result must not depend on how the classes were split.
     fn merge(&self, into: &mut Self::Tally, from: Self::Tally);
 }
@@ -46,6 +51,10 @@ impl<A: Operation, B: Operation> Operation for (A, B) {
     #[inline]
     fn visit_method(&self, tally: &mut Self::Tally, method: &Method<'_>) -> Result<(), Error> {
         self.0.visit_method(&mut tally.0, method).and(self.1.visit_method(&mut tally.1, method))
+    }
+
+    fn leave_class(&self, tally: &mut Self::Tally, class: &Class<'_>) -> Result<(), Error> {
+        self.0.leave_class(&mut tally.0, class).and(self.1.leave_class(&mut tally.1, class))
     }
 
     fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {

@@ -53,7 +53,7 @@ test("tables sort and filter", () =>
     assert.deepEqual(await column(2), ["entity", "parse", "rate", "total"]);
     await page.locator("th button", { hasText: "size" }).click({ clickCount: 2 });
     assert.deepEqual(await column(3), ["328", "333", "349", "354"]);
-    const filters = { "SHOP size>=349": ["total", "rate"], "jar:text-1": ["entity"], "Pricing::total": ["total"], nothing: [] };
+    const filters = { "SHOP size>=349": ["total", "rate"], "jar:text-1": ["entity"], "Pricing::total": ["total"], nothing: [], "size > 0.35k": ["rate"], "method=rat": [], sample: [] };
     for (const [words, methods] of Object.entries(filters)) {
       await page.getByRole("searchbox").fill(words);
       assert.deepEqual(await column(2), methods, words);

@@ -129,9 +129,24 @@ fn an_overlong_cell_is_cut_visibly() {
 
 #[test]
 fn markdown_shows_names_as_text() {
-    let names =
-        ["a|b", "a\\|b", "`x`", "<img src=x>", "[a](http://x)", "*a* _b_ $c$ ~~d~~", " @team #1 ", "&lt;", "a b c d"];
+    let names = [
+        "a|b",
+        "a\\|b",
+        "`x`",
+        "<img src=x>",
+        "[a](http://x)",
+        "*a* _b_ $c$ ~~d~~",
+        " @team #1 ",
+        "&lt;",
+        "closes GH-12 and more",
+    ];
     let methods: Vec<_> = names.into_iter().zip((400..500).rev()).collect();
     let scratch = Scratch::empty().with("A.class", class("A", &methods));
     assert_eq!(markdown_cells(&scratch.stdout("A.class --format markdown --columns method"))[1..], names);
+}
+
+#[test]
+fn a_narrowed_report_says_so() {
+    let markdown = Scratch::new().stdout("app.jar --packages com.acme --top 2 --format markdown");
+    assert_contains(&markdown, "`app.jar --packages com.acme; only the first 2 rows of methods`");
 }

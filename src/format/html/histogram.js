@@ -47,8 +47,10 @@ function drawHistogram(chart, view, reveal) {
     const passed = chart.marks.filter(([value]) => value < low).length;
     const fill = element("i", { style: `height:${height(count)}%` });
     const attributes = { class: `bar past-${passed}`, title: `${range}: ${grouped(count)}` };
-    if (!values.some((_, row) => test(row))) {
-      plot.append(element("div", { ...attributes, title: `${attributes.title}, none in the table` }, fill));
+    const rows = values.filter((_, row) => test(row)).length;
+    if (values.length > 0 && rows !== count) attributes.title += ` (rows in the table: ${grouped(rows)})`;
+    if (rows === 0) {
+      plot.append(element("div", attributes, fill));
       continue;
     }
     const choose = () => {

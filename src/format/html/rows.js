@@ -1,10 +1,11 @@
 /**
  * @typedef {object} Column
  * @property {string} name
- * @property {"text" | "path" | "integer" | "decimal" | "percent"} kind
+ * @property {"text" | "path" | "sentence" | "integer" | "decimal" | "percent"} kind
  * @property {number} detail How readily it is left out; 0 is never.
  * @property {(number | null)[]} values Numbers, or indexes into `texts`.
  * @property {string[]} texts
+ * @property {string[]} [short] `texts` without the folder that they all share.
  * @property {string[]} [lowerCase] `texts` in lower case, made at the first search.
  *
  * @typedef {{name: string, rows: number, columns: Column[]}} Table
@@ -13,7 +14,7 @@
 
 /** @param {Column} column */
 function isText(column) {
-  return column.kind === "text" || column.kind === "path";
+  return ["text", "path", "sentence"].includes(column.kind);
 }
 
 /**
@@ -25,13 +26,30 @@ function columnNamed(table, name) {
 }
 
 /**
+ * The folder that all jars share is in the heading. In a cell it would take room and match every filter.
+ * @param {Column} column
+ */
+function shortTexts(column) {
+  if (column.name !== "jar") return column.texts;
+  if (column.short) return column.short;
+  let folder = /^[^!]*[/\\](?=.)/.exec(column.texts[0] ?? "")?.[0] ?? "";
+  while (!column.texts.every((text) => text.startsWith(folder))) folder = folder.replace(/[^/\\]*.$/s, "");
+  return (column.short = column.texts.map((text) => text.slice(folder.length) || text));
+}
+
+/** @param {string} text Such as `1,000` or `1k`. */
+function typedNumber(text) {
+  return Number(text.replaceAll(",", "").replace(/k$/, "e3").replace(/%$/, "") || NaN);
+}
+
+/**
  * @param {Column} column
  * @param {number} row
  */
 function cellText(column, row) {
   const value = column.values[row];
   if (value === null) return "";
-  if (isText(column)) return printable(column.texts[value]);
+  if (isText(column)) return printable(shortTexts(column)[value]);
   return column.kind === "percent" ? `${value.toFixed(1)}%` : grouped(value);
 }
 
@@ -41,13 +59,13 @@ function cellText(column, row) {
  * @param {string} word In lower case.
  * @returns {RowTest}
  */
-function containing(column, word) {
+function containing(column, word, whole = false) {
   if (!isText(column)) {
-    const wanted = Number(word.replaceAll(",", "") || NaN);
+    const wanted = typedNumber(word);
     return (row) => column.values[row] === wanted;
   }
-  column.lowerCase ??= column.texts.map((text) => text.toLowerCase());
-  const found = column.lowerCase.map((text) => text.includes(word));
+  column.lowerCase ??= shortTexts(column).map((text) => text.toLowerCase());
+  const found = column.lowerCase.map((text) => (whole ? text === word : text.includes(word)));
   return (row) => found[column.values[row] ?? -1] === true;
 }
 
@@ -61,9 +79,9 @@ function wordTest(table, word) {
   const [, name = "", operator = "", operand = ""] = /^(\w+)([<>]=?|[=:])(.*)$/s.exec(word) ?? [];
   const named = columnNamed(table, name);
   if (named && operand === "") return () => true;
-  if (named && /[=:]/.test(operator[0])) return containing(named, operand);
+  if (named && /[=:]/.test(operator[0])) return containing(named, operand, operator === "=");
   if (named && !isText(named)) {
-    const [bound, sign] = [Number(operand.replaceAll(",", "")), operator[0] === "<" ? -1 : 1];
+    const [bound, sign] = [typedNumber(operand), operator[0] === "<" ? -1 : 1];
     return (row) => {
       const value = named.values[row];
       return value !== null && (Math.sign(value - bound) === sign || (operator.length > 1 && value === bound));

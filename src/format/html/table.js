@@ -29,6 +29,9 @@ class TableView {
     const toggle = element("label", {}, this.allColumns, "All columns");
     toggle.hidden = table.columns.every((column) => column.detail <= SHOWN_DETAIL);
 
+    const wrap = element("input", { type: "checkbox" });
+    wrap.addEventListener("change", () => this.scroller.classList.toggle("wrapped", wrap.checked));
+
     this.chips = element("div", { class: "chips" });
     this.head = element("tr");
     this.body = element("tbody");
@@ -39,7 +42,7 @@ class TableView {
     const grid = element("table", {}, element("thead", {}, this.head), this.body);
     this.scroller = element("div", { class: "scroller", tabindex: 0, role: "region", "aria-label": table.name }, grid);
     const pager = element("div", { class: "pager" }, this.count, this.previous, this.next);
-    const tools = element("div", { class: "tools" }, this.search, toggle, pager);
+    const tools = element("div", { class: "tools" }, this.search, toggle, element("label", {}, wrap, "Whole names"), pager);
     this.root = element("div", { role: "tabpanel", id: `table-${table.name}` }, tools, this.chips, this.scroller, this.empty);
     this.drawHead();
   }
@@ -68,7 +71,7 @@ class TableView {
   }
 
   filter() {
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = this.search.value.toLowerCase().replace(/(\w)\s*([<>]=?|=)\s+/g, "$1$2").replace(/\s+(?=[<>]=?\d)/g, "").split(/\s+/).filter(Boolean);
     const tests = [...this.selections.values()].map(({ test }) => test).concat(words.map((word) => wordTest(this.table, word)));
     this.matching = this.order.filter((row) => tests.every((test) => test(row)));
     this.page = 0;
@@ -125,9 +128,8 @@ class TableView {
     const text = cellText(column, row);
     if (!isText(column)) return element("td", { class: column.kind }, text);
     if (column.name === "verdict" && this.terms.includes(text)) return element("td", {}, badge(text, this.terms));
-    const isSentence = column.kind === "text" && column.detail === 0 && text.split(" ").length > 5;
     const content = element("div", { title: text }, element("bdi", { dir: "ltr" }, text));
-    return element("td", { class: `${isSentence ? "sentence" : column.kind} ${column.detail ? "detail" : ""}` }, content);
+    return element("td", { class: `${column.kind} ${column.detail ? "detail" : ""}` }, content);
   }
 }
 

@@ -1,0 +1,107 @@
+//! Generic signatures, spelled as in Java source.
+
+use super::descriptor::primitive;
+
+/// Deeper type arguments are not real code, and would only use up the stack.
+const MAX_DEPTH: u32 = 64;
+
+/// The parameter types of a method's generic signature, or `None` if it is malformed.
+pub fn parameters(signature: &str) -> Option<Vec<String>> {
+    // Type parameters come first, and hold no parenthesis.
+    let mut reader = Reader(signature.split_once('(')?.1);
+    let mut parameters = Vec::new();
+    while !reader.eat(')') {
+        let mut text = String::new();
+        reader.any_type(&mut text, 0)?;
+        parameters.push(text);
+    }
+    Some(parameters)
+}
+
+struct Reader<'a>(&'a str);
+
+impl<'a> Reader<'a> {
+    fn eat(&mut self, expected: char) -> bool {
+        self.0.strip_prefix(expected).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn name(&mut self) -> Option<&'a str> {
+        let name;
+        (name, self.0) = self.0.split_at(self.0.find(['<', '.', ';'])?);
+        Some(name)
+    }
+
+    fn any_type(&mut self, text: &mut String, depth: u32) -> Option<()> {
+        let mut dimensions = 0;
+        while self.eat('[') {
+            dimensions += 1;
+        }
+        if self.eat('L') || self.eat('T') {
+            self.named_type(text, depth)?;
+        } else {
+            text.push_str(primitive(self.0.bytes().next()?)?);
+            self.0 = &self.0[1..];
+        }
+        text.extend(std::iter::repeat_n("[]", dimensions));
+        Some(())
+    }
+
+    fn named_type(&mut self, text: &mut String, depth: u32) -> Option<()> {
+        loop {
+            text.push_str(&self.name()?.replace('/', "."));
+            if self.eat('<') {
+                (depth < MAX_DEPTH).then_some(())?;
+                self.arguments(text, depth + 1)?;
+            }
+            if !self.eat('.') {
+                return self.eat(';').then_some(());
+            }
+            text.push('.');
+        }
+    }
+
+    fn arguments(&mut self, text: &mut String, depth: u32) -> Option<()> {
+        text.push('<');
+        loop {
+            if self.eat('*') {
+                text.push('?');
+            } else {
+                text.push_str(if self.eat('+') {
+                    "? extends "
+                } else if self.eat('-') {
+                    "? super "
+                } else {
+                    ""
+                });
+                self.any_type(text, depth)?;
+            }
+            if self.eat('>') {
+                text.push('>');
+                return Some(());
+            }
+            text.push_str(", ");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parameters;
+
+    /// The expected spelling is `javap`'s.
+    #[test]
+    fn spells_generic_parameters() {
+        let signature = "<T:Ljava/lang/Object;>([[TT;ILa/Map<*+[I>;La/Outer<-TT;>.Inner<La/B;>;)V^TE;";
+        assert_eq!(
+            parameters(signature).unwrap(),
+            ["T[][]", "int", "a.Map<?, ? extends int[]>", "a.Outer<? super T>.Inner<a.B>"]
+        );
+    }
+
+    #[test]
+    fn refuses_what_is_malformed() {
+        for signature in ["", "(", "(La<>;)V", "(é)V", &format!("({}", "La<".repeat(20_000))] {
+            assert_eq!(parameters(signature), None);
+        }
+    }
+}

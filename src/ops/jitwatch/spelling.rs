@@ -1,0 +1,65 @@
+//! How JarScan spells a declared method, which is how `javap` does.
+
+use crate::class::{self, descriptor, signature};
+use crate::ops::{FromMethod, MethodRow};
+use crate::report::text::could_be_formula;
+use crate::scan::Method;
+
+const VARARGS: u16 = 0x80;
+
+pub(super) struct Declared {
+    pub row: MethodRow,
+    parameters: String,
+}
+
+impl AsRef<MethodRow> for Declared {
+    fn as_ref(&self) -> &MethodRow {
+        &self.row
+    }
+}
+
+impl FromMethod for Declared {
+    fn from_method(method: &Method<'_>) -> Result<Self, class::Error> {
+        let row = MethodRow::new(method);
+        let generic =
+            method.member.attributes().text("Signature").and_then(|text| signature::parameters(&text.decode()));
+        let mut parameters =
+            generic.map_or_else(|| descriptor::parameters(row.descriptor(), ","), |types| types.join(","));
+        if let Some(element) = parameters.strip_suffix("[]").filter(|_| method.member.access() & VARARGS != 0) {
+            parameters = format!("{element}...");
+        }
+        Ok(Self { row, parameters })
+    }
+}
+
+impl Declared {
+    fn package_class_and_name(&self) -> [&str; 3] {
+        let (package, class) = self.row.class.name.rsplit_once('.').unwrap_or(("", &self.row.class.name));
+        [package, class, if self.row.name() == "<init>" { class } else { self.row.name() }]
+    }
+
+    /// `p.A.name(T,int...)`
+    pub fn full_name(&self) -> String {
+        format!("{}.{}({})", self.row.class.name, self.package_class_and_name()[2], self.parameters)
+    }
+
+    /// `"p","A","name","T,int...",530`
+    pub fn line(&self) -> String {
+        format!(
+            "{},{},{}",
+            self.package_class_and_name().map(quoted).join(","),
+            quoted(&self.parameters),
+            self.row.size()
+        )
+    }
+}
+
+/// Kotlin's `-deprecated_x` stays as JarScan prints it: a spreadsheet can run nothing from a bare name.
+pub(super) fn quoted(text: &str) -> String {
+    let is_bare = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
+    };
+    let guard = if could_be_formula(text) && !text.strip_prefix('-').is_some_and(is_bare) { "'" } else { "" };
+    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
