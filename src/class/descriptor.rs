@@ -34,12 +34,12 @@ pub fn parameters(descriptor: &str, separator: &str) -> String {
 }
 
 /// What a class constant names: a class, or an array type in descriptor form.
-pub fn class_name(name: super::Utf8<'_>) -> String {
-    if !name.0.starts_with(b"[") {
-        return name.dotted();
+pub fn class_name(name: &str) -> String {
+    if !name.starts_with('[') {
+        return name.replace('/', ".");
     }
     let mut text = String::new();
-    push_type(&mut text, &name.decode());
+    push_type(&mut text, name);
     text
 }
 

@@ -85,21 +85,31 @@ impl Format {
     }
 }
 
-/// Renders runs of rows on all cores and writes them in order, holding only a few at a time.
+/// Renders runs of rows on all cores while the last ones are written, and holds only a few at a time.
 fn write_rows(
     rows: usize,
     out: &mut dyn Write,
     render: impl Fn(Range<usize>, &mut Vec<u8>) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
     const RUN: usize = 512;
-    let mut buffers = vec![Vec::new(); rows.div_ceil(RUN).clamp(1, 4 * rayon::current_num_threads())];
-    for first in (0..rows).step_by(RUN * buffers.len()) {
-        buffers.par_iter_mut().enumerate().try_for_each(|(run, buffer)| {
-            buffer.clear();
-            let start = rows.min(first + run * RUN);
-            render(start..rows.min(start + RUN), buffer)
+    let runs = rows.div_ceil(RUN).clamp(1, 4 * rayon::current_num_threads());
+    let (mut rendering, mut ready) = (vec![Vec::new(); runs], vec![Vec::new(); runs]);
+    for first in (0..rows).step_by(RUN * runs) {
+        let mut rendered = Ok(());
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                rendered = rendering.par_iter_mut().enumerate().try_for_each(|(run, buffer)| {
+                    // A local copy: the buffers' lengths share cache lines, and every push would move one.
+                    let mut bytes = std::mem::take(buffer);
+                    bytes.clear();
+                    let start = rows.min(first + run * RUN);
+                    render(start..rows.min(start + RUN), &mut bytes).map(|()| *buffer = bytes)
+                });
+            });
+            ready.iter().try_for_each(|buffer| out.write_all(buffer))
         })?;
-        buffers.iter().try_for_each(|buffer| out.write_all(buffer))?;
+        rendered?;
+        std::mem::swap(&mut rendering, &mut ready);
     }
-    Ok(())
+    ready.iter().try_for_each(|buffer| out.write_all(buffer))
 }

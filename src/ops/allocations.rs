@@ -1,6 +1,6 @@
 //! The most allocated types.
 
-use super::counter::{self, NameCounter, Names};
+use super::counter::{self, Reference, ReferenceCounter};
 use super::{Command, Context, Error, Inputs};
 use crate::class::{self, Opcode, Utf8, descriptor};
 use crate::report::{Report, Table};
@@ -16,44 +16,20 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let rows = ranked(context.scan(&self.inputs, &AllocationCount)?);
+        let rows = context.scan(&self.inputs, &AllocationCount)?.ranked();
         let total = counter::total(&rows);
         let table = Table::of("allocations", rows)
             .text("opcode", |row| row.0.opcode().mnemonic().into())
-            .path("type", |row| row.0.allocated_type().into())
+            .path("type", |row| allocated_type(&row.0).into())
             .integer("count", |row| row.1);
         Ok(Report::new("The most allocated types", [table.build()]).count(total, "allocations"))
     }
 }
 
-/// An allocating instruction with its operand.
-#[derive(Debug)]
-pub struct Allocation(Names);
-
-impl Allocation {
-    /// The instruction.
-    pub fn opcode(&self) -> Opcode {
-        self.0.opcode(1)
-    }
-
-    /// The type that the instruction names. For `newarray` and `anewarray` that is the element.
-    pub fn operand(&self) -> String {
-        self.0.get(0).dotted()
-    }
-
-    /// The type of the new object, as Java source spells it.
-    pub fn allocated_type(&self) -> String {
-        let mut spelled = descriptor::class_name(self.0.get(0));
-        if matches!(self.opcode(), Opcode::NEWARRAY | Opcode::ANEWARRAY) {
-            spelled.push_str("[]");
-        }
-        spelled
-    }
-}
-
-/// The allocations with their numbers of places, most frequent first.
-pub fn ranked(tally: NameCounter) -> Vec<(Allocation, u64)> {
-    tally.counts.ranked().into_iter().map(|(names, count)| (Allocation(names), count)).collect()
+/// The type of the new object, as Java source spells it. Two of the instructions name only its elements.
+fn allocated_type(allocation: &Reference) -> String {
+    let names_element = matches!(allocation.opcode(), Opcode::NEWARRAY | Opcode::ANEWARRAY);
+    descriptor::class_name(allocation.class()) + if names_element { "[]" } else { "" }
 }
 
 /// Counts allocating instructions by type.
@@ -61,10 +37,10 @@ pub fn ranked(tally: NameCounter) -> Vec<(Allocation, u64)> {
 pub struct AllocationCount;
 
 impl Operation for AllocationCount {
-    type Tally = NameCounter;
+    type Tally = ReferenceCounter;
 
     #[inline]
-    fn visit_method(&self, names: &mut NameCounter, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(&self, names: &mut ReferenceCounter, method: &Method<'_>) -> Result<(), class::Error> {
         for instruction in method.instructions()? {
             let operand = match instruction.opcode {
                 Opcode::NEWARRAY => Utf8(method.code.array_type(instruction)?.as_bytes()),
@@ -73,12 +49,12 @@ impl Operation for AllocationCount {
                 }
                 _ => continue,
             };
-            names.add(&[operand, Utf8(&[instruction.opcode.byte()])], 1);
+            names.add(instruction.opcode, operand, &[], 1);
         }
         Ok(())
     }
 
-    fn merge(&self, into: &mut NameCounter, from: NameCounter) {
-        into.counts.merge(from.counts);
+    fn merge(&self, into: &mut ReferenceCounter, from: ReferenceCounter) {
+        into.merge(from);
     }
 }

@@ -1,6 +1,6 @@
 //! The most called methods.
 
-use super::counter::{self, NameCounter, Names};
+use super::counter::{self, Reference, ReferenceCounter};
 use super::{Command, Context, Error, Inputs};
 use crate::class::{self, Bootstraps, Flow, MemberRef, Opcode, Utf8};
 use crate::report::{Report, Table};
@@ -19,8 +19,8 @@ impl Command for Options {
         let rows = context.scan(&self.inputs, &CallCount)?.ranked();
         let (sites, callees) = (counter::total(&rows), rows.len() as u64);
         let table = Table::of("calls", rows)
-            .text("kind", |row| row.0.kind().mnemonic().into())
-            .path("class", |row| row.0.class().into())
+            .text("kind", |row| row.0.0.opcode().mnemonic().into())
+            .path("class", |row| row.0.0.class().into())
             .text("method", |row| row.0.method().decode().into())
             .text("descriptor", |row| row.0.descriptor().decode().into())
             .detail(1)
@@ -35,44 +35,34 @@ impl Command for Options {
     }
 }
 
-/// A method and the way it is called.
+/// A method and the way it is called. For `invokedynamic`, the class is the caller.
 #[derive(Debug)]
-pub struct Call(Names);
+pub struct Call(pub Reference);
 
 impl Call {
-    /// The invoke instruction.
-    pub fn kind(&self) -> Opcode {
-        self.0.opcode(3)
-    }
-
-    /// The class that the call names. For `invokedynamic` it is the calling class.
-    pub fn class(&self) -> String {
-        self.0.get(0).dotted()
-    }
-
     /// The name of the method or the call site.
     pub fn method(&self) -> Utf8<'_> {
-        self.0.get(1)
+        self.0.name(0)
     }
 
     /// The descriptor of the method or the call site.
     pub fn descriptor(&self) -> Utf8<'_> {
-        self.0.get(2)
+        self.0.name(1)
     }
 
     /// The bootstrap method of an `invokedynamic`, with its class.
     pub fn bootstrap(&self) -> Option<String> {
-        self.qualified(4)
+        self.linked(2)
     }
 
     /// The method that a lambda runs, with its class and descriptor.
     pub fn target(&self) -> Option<String> {
-        Some(self.qualified(6)? + &self.0.get(8).decode())
+        Some(self.linked(4)? + &self.0.name(6).decode())
     }
 
-    fn qualified(&self, position: usize) -> Option<String> {
-        let class = Some(self.0.get(position)).filter(|class| !class.0.is_empty())?;
-        Some(class.dotted() + "." + &self.0.get(position + 1).decode())
+    fn linked(&self, position: usize) -> Option<String> {
+        let class = (self.0.opcode() == Opcode::INVOKEDYNAMIC).then(|| self.0.name(position))?;
+        (!class.0.is_empty()).then(|| class.dotted() + "." + &self.0.name(position + 1).decode())
     }
 }
 
@@ -83,7 +73,7 @@ pub struct CallCount;
 /// The calls seen so far.
 #[derive(Debug, Default)]
 pub struct Calls {
-    names: NameCounter,
+    names: ReferenceCounter,
     /// The current class's sites by pool index and kind. Each callee is then looked up once for the class.
     sites: Vec<[u32; KINDS]>,
     used: Vec<(u16, Opcode)>,
@@ -98,7 +88,7 @@ fn kind_number(opcode: Opcode) -> usize {
 impl Calls {
     /// The callees with their numbers of call sites, most called first.
     pub fn ranked(self) -> Vec<(Call, u64)> {
-        self.names.counts.ranked().into_iter().map(|(names, count)| (Call(names), count)).collect()
+        self.names.ranked().into_iter().map(|(names, count)| (Call(names), count)).collect()
     }
 }
 
@@ -121,10 +111,9 @@ impl Operation for CallCount {
         let (pool, mut bootstraps) = (class.file.pool(), None);
         let counted = used.drain(..).map(|(index, opcode)| {
             let count = std::mem::take(&mut sites[usize::from(index)][kind_number(opcode)]).into();
-            let kind = Utf8(&[opcode.byte()]);
             if opcode != Opcode::INVOKEDYNAMIC {
                 let MemberRef { class, name, descriptor } = pool.member(index)?;
-                names.add(&[class, name, descriptor, kind], count);
+                names.add(opcode, class, &[name, descriptor], count);
                 return Ok(());
             }
             let (name, descriptor) = pool.call_site(index)?;
@@ -134,29 +123,16 @@ impl Operation for CallCount {
                 .map_err(|error| *error)?
                 .linkage(index)?;
             let (bootstrap, target) = (linkage.bootstrap, linkage.target.unwrap_or_default());
-            let caller = class.file.name();
-            names.add(
-                &[
-                    caller,
-                    name,
-                    descriptor,
-                    kind,
-                    bootstrap.class,
-                    bootstrap.name,
-                    target.class,
-                    target.name,
-                    target.descriptor,
-                ],
-                count,
-            );
+            let linked =
+                [name, descriptor, bootstrap.class, bootstrap.name, target.class, target.name, target.descriptor];
+            names.add(opcode, class.file.name(), &linked, count);
             Ok(())
         });
         // One bad constant must not leave the other counts behind for the next class.
-        #[expect(clippy::manual_try_fold)]
         counted.fold(Ok(()), Result::and)
     }
 
     fn merge(&self, into: &mut Calls, from: Calls) {
-        into.names.counts.merge(from.names.counts);
+        into.names.merge(from.names);
     }
 }

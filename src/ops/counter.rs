@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 use std::hash::Hash;
+use std::sync::Arc;
 
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 
 use crate::class::{Opcode, Utf8};
 
@@ -40,49 +41,88 @@ impl<K: Hash + Ord + Send> Counter<K> {
     }
 }
 
-/// Several names from a class file in one allocation. Modified UTF-8 has no zero byte, so that separates them.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Names(Box<[u8]>);
-
-impl std::borrow::Borrow<[u8]> for Names {
-    fn borrow(&self) -> &[u8] {
-        &self.0
+/// Changes the value of `name`, which is copied only the first time.
+#[inline]
+pub(super) fn update<T: Default>(map: &mut ByName<T>, name: &[u8], change: impl FnOnce(&mut T)) {
+    match map.get_mut(name) {
+        Some(known) => change(known),
+        None => change(map.entry(name.into()).or_default()),
     }
 }
 
-impl Names {
-    /// The name at `position`; empty past the last.
-    pub fn get(&self, position: usize) -> Utf8<'_> {
-        let mut ends = memchr::memchr_iter(0, &self.0);
-        let start = position.checked_sub(1).map_or(Some(0), |before| ends.nth(before).map(|end| end + 1));
-        start.zip(ends.next()).map_or(Utf8::default(), |(start, end)| Utf8(&self.0[start..end]))
+pub(super) type ByName<T> = foldhash::HashMap<Box<[u8]>, T>;
+
+/// An instruction with the names that it refers to.
+#[derive(Debug, Clone)]
+pub struct Reference {
+    class: Arc<str>,
+    /// The opcode, then the other names. Modified UTF-8 has no zero byte, so one ends each.
+    key: Box<[u8]>,
+}
+
+impl Reference {
+    /// The instruction.
+    pub fn opcode(&self) -> Opcode {
+        self.key.first().and_then(|&byte| Opcode::from_byte(byte)).unwrap_or(Opcode::NOP)
     }
 
-    /// The opcode whose byte stands in the place of a name.
-    pub(super) fn opcode(&self, position: usize) -> Opcode {
-        self.get(position).0.first().and_then(|&byte| Opcode::from_byte(byte)).unwrap_or(Opcode::NOP)
+    /// The class, dotted. An array type keeps its descriptor form.
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// One of the other names; empty past the last.
+    pub(super) fn name(&self, position: usize) -> Utf8<'_> {
+        let mut rest = self.key.get(1..).unwrap_or_default();
+        let mut names = std::iter::from_fn(|| {
+            let name;
+            (name, rest) = rest.split_at(memchr::memchr(0, rest)?);
+            rest = &rest[1..];
+            Some(Utf8(name))
+        });
+        names.nth(position).unwrap_or_default()
     }
 }
 
-/// Counts by [`Names`], and copies them only the first time.
+/// Counts references. They are grouped by class, so that a class's long name is stored, hashed and
+/// compared once; with one flat table, `calls` took a third longer.
 #[derive(Debug, Default)]
-pub struct NameCounter {
-    /// The counts.
-    pub counts: Counter<Names>,
+pub struct ReferenceCounter {
+    by_class: ByName<ByName<u64>>,
+    /// Other threads' counts. They are added up on all cores when the references are ranked.
+    merged: Vec<ByName<ByName<u64>>>,
     key: Vec<u8>,
 }
 
-impl NameCounter {
-    pub(super) fn add(&mut self, names: &[Utf8<'_>], count: u64) {
+impl ReferenceCounter {
+    pub(super) fn add(&mut self, opcode: Opcode, class: Utf8<'_>, names: &[Utf8<'_>], count: u64) {
         self.key.clear();
+        self.key.push(opcode.byte());
         for name in names {
             self.key.extend_from_slice(name.0);
             self.key.push(0);
         }
-        match self.counts.0.get_mut(&self.key[..]) {
-            Some(known) => *known += count,
-            None => self.counts.add(Names(self.key[..].into()), count),
-        }
+        update(&mut self.by_class, class.0, |keys| update(keys, &self.key, |total| *total += count));
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.merged.extend(other.merged.into_iter().chain([other.by_class]));
+    }
+
+    /// The references with their counts, most frequent first, then by class, opcode and name.
+    pub fn ranked(self) -> Vec<(Reference, u64)> {
+        let mut classes: Vec<_> = self.merged.into_iter().chain([self.by_class]).flatten().collect();
+        classes.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let rows = classes.par_chunk_by_mut(|a, b| a.0 == b.0).flat_map_iter(|parts| {
+            let class = Arc::<str>::from(Utf8(&parts[0].0).dotted());
+            let mut keys: Vec<_> = parts.iter_mut().flat_map(|(_, keys)| std::mem::take(keys)).collect();
+            keys.sort_unstable();
+            keys.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+            keys.into_iter().map(move |(key, count)| (Reference { class: Arc::clone(&class), key }, count))
+        });
+        let mut rows: Vec<_> = rows.collect();
+        rows.par_sort_by_key(|&(_, count)| Reverse(count));
+        rows
     }
 }
 

@@ -1,6 +1,7 @@
 //! Every format, read back by another program's parser.
 
 use calamine::{Data, Reader, Xlsx};
+use clap::Subcommand;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::Value;
 
@@ -9,7 +10,18 @@ use crate::output::{ODD_NAMES, odd_names};
 use crate::run::{Scratch, assert_contains, rows};
 
 /// One run of each command that gives rows.
-const COMMANDS: &[&str] = &["shop.war"];
+const COMMANDS: &[&str] = &[
+    "shop.war",
+    "sizes shop.war",
+    "opcodes shop.war",
+    "calls shop.war",
+    "allocations shop.war",
+    "sequences shop.war",
+    "next-opcode shop.war",
+    "search new,dup shop.war",
+    "map shop.war",
+    "map shop.war --table nodes",
+];
 
 fn workbook(scratch: &Scratch, name: &str) -> Vec<(String, calamine::Range<Data>)> {
     calamine::open_workbook::<Xlsx<_>, _>(scratch.path(name)).unwrap().worksheets()
@@ -40,6 +52,9 @@ fn html_tables(page: &str) -> Value {
 #[test]
 fn every_command_gives_the_same_rows_in_every_format() {
     let scratch = Scratch::new();
+    for command in jarscan::ops::Subcommand::augment_subcommands(clap::Command::new("")).get_subcommands() {
+        assert!(COMMANDS.iter().any(|run| run.starts_with(command.get_name())), "{command} is not tested");
+    }
     for command in COMMANDS {
         for extension in ["csv", "json", "txt", "xlsx", "html", "md"] {
             let ran = scratch.run(&format!("{command} -o out.{extension}"));

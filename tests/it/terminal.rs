@@ -54,3 +54,10 @@ fn control_characters_never_reach_the_terminal() {
         assert!(!screen.contains(|character: char| character.is_control() && character != '\n'), "{screen:?}");
     }
 }
+
+#[test]
+fn sizes_have_bars() {
+    let scratch = Scratch::empty().with("A.class", crate::fixtures::class("A", &[("a", 1), ("b", 1), ("c", 9)]));
+    let screen = screen(&scratch, "sizes A.class --columns size,count", 30, "1");
+    assert_contains(&screen, &format!("   1      2  {}\n   9      1  {}\n", "█".repeat(16), "█".repeat(8)));
+}

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use super::allocations::{self, AllocationCount};
+use super::allocations::AllocationCount;
 use super::calls::CallCount;
 use super::freq_inline::{FreqInline, Selection};
 use super::next_opcode::PairCount;
@@ -39,6 +39,7 @@ pub enum Mode {
 /// JarScan's flags.
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "JITWatch JarScan")]
+#[group(id = "jitwatch")]
 pub struct Flags {
     /// Do what JarScan does in this mode, and print its layout
     #[arg(long, ignore_case = true, hide_short_help = true)]
@@ -114,14 +115,16 @@ impl JarScan {
             Mode::InvokeCount => {
                 let calls = context.scan(inputs, &CallCount)?.ranked().into_iter().map(|(call, count)| {
                     let parameters = descriptor::parameters(&call.descriptor().decode(), ",");
-                    (call.kind(), format!("{}.{}({parameters})", call.class(), call.method().decode()), count)
+                    (call.0.opcode(), format!("{}.{}({parameters})", call.0.class(), call.method().decode()), count)
                 });
                 by_opcode(calls, limit)
             }
             Mode::AllocationCount => {
-                let ranked = allocations::ranked(context.scan(inputs, &AllocationCount)?);
+                let ranked = context.scan(inputs, &AllocationCount)?.ranked();
                 by_opcode(
-                    ranked.iter().map(|(allocation, count)| (allocation.opcode(), allocation.operand(), *count)),
+                    ranked
+                        .iter()
+                        .map(|(allocation, count)| (allocation.opcode(), allocation.class().to_owned(), *count)),
                     limit,
                 )
             }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use crate::class::{self, NodeType, Part, Tag, Utf8};
+use crate::ops::counter::{ByName, update};
 use crate::report::Table;
 use crate::scan::{Class, Operation};
 
@@ -23,17 +24,6 @@ impl AddAssign for Amount {
     fn add_assign(&mut self, other: Self) {
         self.length += other.length;
         self.count += other.count;
-    }
-}
-
-type ByName<T> = foldhash::HashMap<Box<[u8]>, T>;
-
-/// Copies `name` only the first time.
-#[inline]
-fn update<T: Default>(map: &mut ByName<T>, name: &[u8], change: impl FnOnce(&mut T)) {
-    match map.get_mut(name) {
-        Some(known) => change(known),
-        None => change(map.entry(name.into()).or_default()),
     }
 }
 
