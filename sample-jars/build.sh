@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds the sample jars from src/. The committed ones come from JDK 17.
+# Rebuilds the sample jars from src/. The committed ones come from JDK 17 and Kotlin 2.
 set -euo pipefail
 cd "$(dirname "$0")"
 work=$(mktemp -d)
@@ -20,3 +20,7 @@ mkdir -p "$work/war/WEB-INF/lib"
 cp -r "$work/app" "$work/war/WEB-INF/classes"
 cp text-1.10.jar "$work/war/WEB-INF/lib"
 pack shop.war -C "$work/war" .
+
+compile advice
+kotlinc src/advice/com/acme/advice/*.kt -d "$work/advice"
+pack advice.jar -C "$work/advice" .

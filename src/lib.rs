@@ -29,10 +29,12 @@
 
 pub mod class;
 mod decoding;
+pub mod flow;
 pub mod format;
 pub mod hotspot;
 pub mod input;
 pub mod ops;
+mod pairing;
 mod pattern;
 pub mod replace;
 pub mod report;

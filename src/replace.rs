@@ -35,7 +35,7 @@ pub fn probe(path: &Path) -> io::Result<()> {
 
 /// The real path, and an empty temporary file beside it.
 fn start(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = real_path(path)?;
     let folder = path.parent().unwrap_or(&path);
     // Unlike the crate's own private files, this one gets the permissions of any new file.
     let new = tempfile::Builder::new().prefix(".jarscan-").make_in(folder, |path| File::create_new(path))?;
@@ -47,4 +47,9 @@ fn is_stream(path: &Path) -> bool {
     let names_descriptor =
         path.parent().is_some_and(|folder| ["/dev", "/dev/fd", "/proc/self/fd"].iter().any(|known| folder == *known));
     names_descriptor || fs::metadata(path).is_ok_and(|old| !old.is_file())
+}
+
+/// Where [`replace`] would put the file, whether or not it exists yet.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path))
 }

@@ -21,6 +21,9 @@ const CASES: &[(&str, &str)] = &[
     ("html", "--format html"),
     ("markdown", "--format markdown"),
     ("table", "--format table"),
+    ("why", "--why"),
+    ("check", "check"),
+    ("explain", "explain PoolChunk.allocate"),
     ("sizes", "sizes"),
     ("opcodes", "opcodes"),
     ("next-opcode", "next-opcode"),
@@ -35,7 +38,7 @@ const CASES: &[(&str, &str)] = &[
 
 #[derive(Parser)]
 struct Flags {
-    /// Jars and folders, scanned together
+    /// Jars and folders, scanned together; two are also compared
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
     /// Run only these cases, and the floor
@@ -104,6 +107,9 @@ fn compare(flags: &Flags) {
     cases.extend(
         CASES.iter().map(|(name, arguments)| Case::new(name, env!("CARGO_BIN_EXE_jarscan"), arguments, inputs)),
     );
+    if inputs.len() == 2 {
+        cases.push(Case::new("diff", env!("CARGO_BIN_EXE_jarscan"), "diff", inputs));
+    }
     cases.retain(|case| flags.only.is_empty() || flags.only.iter().any(|name| name == case.name));
     cases.insert(0, Case::new("floor", &this, "--child floor", inputs));
     cases.extend(flags.jdk_scan.as_ref().map(|source| jdk_scan(source, scratch.path(), inputs)));

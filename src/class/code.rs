@@ -125,6 +125,17 @@ impl Lines {
         Self(lines)
     }
 
+    /// The line of each instruction of the method, in one pass.
+    pub fn of_each(self, instructions: &[super::Instruction]) -> impl Iterator<Item = Option<u16>> {
+        let (mut lines, mut current) = (self.0.into_iter().peekable(), None);
+        instructions.iter().map(move |instruction| {
+            while let Some(line) = lines.next_if(|line| line.offset <= instruction.offset) {
+                current = Some(line.number);
+            }
+            current
+        })
+    }
+
     /// The line of the instruction at `offset`.
     pub fn at(&self, offset: u16) -> Option<u16> {
         self.0[..self.0.partition_point(|line| line.offset <= offset)].last().map(|line| line.number)

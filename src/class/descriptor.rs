@@ -9,14 +9,8 @@ pub fn parameter_types(descriptor: &str) -> impl Iterator<Item = &str> {
         if rest.is_empty() || rest.starts_with(')') {
             return None;
         }
-        let element = rest.trim_start_matches('[');
-        let element_length = match element.bytes().next() {
-            Some(b'L') => element.find(';').map_or(element.len(), |end| end + 1),
-            Some(letter) if primitive(letter).is_some() => 1,
-            _ => element.len(),
-        };
         let parameter;
-        (parameter, rest) = rest.split_at(rest.len() - element.len() + element_length);
+        (parameter, rest) = rest.split_at(first_type_length(rest.as_bytes()));
         Some(parameter)
     })
 }
@@ -52,6 +46,35 @@ pub fn push_type(text: &mut String, descriptor: &str) {
         _ => text.push_str(element),
     }
     text.extend(std::iter::repeat_n("[]", descriptor.len() - element.len()));
+}
+
+/// The stack slots of a value of the type that `descriptor` starts with.
+pub fn slots(descriptor: &[u8]) -> i32 {
+    match descriptor.first() {
+        Some(b'J' | b'D') => 2,
+        Some(b'V') => 0,
+        _ => 1,
+    }
+}
+
+/// The stack slots of a method's result, less those of its parameters.
+pub fn stack_change(descriptor: &[u8]) -> i32 {
+    let (mut rest, mut popped) = (descriptor.get(1..).unwrap_or_default(), 0);
+    while !matches!(rest, [] | [b')', ..]) {
+        popped += slots(rest);
+        rest = &rest[first_type_length(rest)..];
+    }
+    slots(rest.get(1..).unwrap_or_default()) - popped
+}
+
+/// All that is left, if the first type is malformed.
+fn first_type_length(types: &[u8]) -> usize {
+    let dimensions = types.iter().take_while(|&&byte| byte == b'[').count();
+    match types.get(dimensions) {
+        Some(b'L') => memchr::memchr(b';', types).map_or(types.len(), |end| end + 1),
+        Some(&letter) if primitive(letter).is_some() => dimensions + 1,
+        _ => types.len(),
+    }
 }
 
 /// The primitive type, or `void`, that a descriptor letter stands for.

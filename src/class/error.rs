@@ -41,6 +41,8 @@ pub enum Fault {
     Opcode(u8),
     #[error("an instruction runs past the end of its method")]
     InstructionLength,
+    #[error("the method is too tangled to analyse within the limit of {0} steps")]
+    TooTangled(usize),
     #[error("offset {0} is not the start of an instruction")]
     Target(i64),
 }

@@ -168,7 +168,7 @@ impl<'a> Pool<'a> {
         })
     }
 
-    fn name_and_type(&self, index: u16) -> Result<(Utf8<'a>, Utf8<'a>), Error> {
+    pub(super) fn name_and_type(&self, index: u16) -> Result<(Utf8<'a>, Utf8<'a>), Error> {
         let mut body = self.body(index, Tag::NameAndType)?;
         Ok((self.utf8(body.u16()?)?, self.utf8(body.u16()?)?))
     }

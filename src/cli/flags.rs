@@ -5,7 +5,8 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use jarscan::format::Format;
-use jarscan::ops::{Command, Subcommand, freq_inline, jitwatch};
+use jarscan::ops::{Command, Subcommand, freq_inline, jitwatch, likely_meant};
+use jarscan::report::text::printable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,7 +15,7 @@ Examples:
   jarscan --packages com.acme --top 20 target/classes
   jarscan --table jars lib/
 
-Exit status: 0 if everything was read, 2 for bad usage or input that could not be read.";
+Exit status: 0 if everything was read, 1 if a check failed, 2 for bad usage or input that could not be read.";
 
 /// Find the methods that are too big for HotSpot to inline or compile
 #[derive(clap::Parser)]
@@ -35,8 +36,8 @@ pub struct Flags {
 }
 
 /// Flags that mean nothing in JarScan's layout.
-const NOT_WITH_MODE: [&str; 7] =
-    ["freq_inline", "max_size", "include_clinit", "format", "table", "columns", "delimiter"];
+const NOT_WITH_MODE: [&str; 8] =
+    ["why", "freq_inline", "max_size", "include_clinit", "format", "table", "columns", "delimiter"];
 
 impl Flags {
     pub fn definition() -> clap::Command {
@@ -47,17 +48,24 @@ impl Flags {
     pub fn from_arguments() -> Self {
         let mut definition = Self::definition();
         let matches = definition.get_matches_mut();
-        if let Some(command) = matches.subcommand_name() {
-            // The main scan's own flags would be parsed, and then ignored.
-            let is_given =
-                |flag: &&clap::Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
-            let stray =
-                definition.get_arguments().filter(|flag| !flag.is_global_set()).find(is_given).map(ToString::to_string);
-            if let Some(stray) = stray {
-                definition.error(ErrorKind::ArgumentConflict, format!("'{stray}' must come after '{command}'")).exit();
-            }
+        let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Some(mistake) = stray_flag(&definition, &matches).or_else(|| flags.stray_command(&definition)) {
+            definition.error(ErrorKind::ArgumentConflict, printable(&mistake)).exit();
         }
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        flags
+    }
+
+    /// A mistyped or misplaced command would be taken for a path, and the main scan would run.
+    fn stray_command(&self, definition: &clap::Command) -> Option<String> {
+        self.scan.inputs.paths.iter().filter(|path| path.extension().is_none() && !path.exists()).find_map(|path| {
+            let commands =
+                definition.get_subcommands().map(|command| command.get_name().to_owned()).chain(["help".to_owned()]);
+            let hint = match likely_meant(path.to_str()?, commands)?.as_str() {
+                "help" => "for help, run 'jarscan --help' or 'jarscan COMMAND --help'".to_owned(),
+                command => format!("did you mean 'jarscan {command} ...'?"),
+            };
+            Some(format!("there is no file '{}'; {hint}", path.display()))
+        })
     }
 
     pub fn chosen_command(&self) -> Box<dyn Command> {
@@ -67,6 +75,15 @@ impl Flags {
             (None, None) => Box::new(self.scan.clone()),
         }
     }
+}
+
+/// A flag of the main scan in front of a command would be parsed, and then ignored.
+fn stray_flag(definition: &clap::Command, matches: &clap::ArgMatches) -> Option<String> {
+    let command = definition.find_subcommand(matches.subcommand_name()?)?;
+    let is_given = |flag: &&clap::Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
+    let stray = definition.get_arguments().filter(|flag| !flag.is_global_set()).find(is_given)?;
+    let is_known = command.get_arguments().any(|flag| flag.get_id() == stray.get_id());
+    Some(format!("'{stray}' {} '{command}'", if is_known { "must come after" } else { "does not apply to" }))
 }
 
 /// The flags that every command takes.
@@ -104,6 +121,10 @@ pub struct Common {
     /// Print only errors and warnings; -o still writes its file
     #[arg(short, long, global = true)]
     pub quiet: bool,
+
+    /// Write the summary to stderr, even if that is no terminal
+    #[arg(long, global = true, hide_short_help = true)]
+    pub verbose: bool,
 
     /// When to use colour; auto honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value_t, hide_short_help = true)]

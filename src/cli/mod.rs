@@ -14,14 +14,17 @@ use flags::Flags;
 use output::Output;
 use status::Status;
 
-/// Bad usage, or input that could not be read. 1 is kept for a failed gate.
+const GATE_FAILED: u8 = 1;
+
+/// Bad usage, or input that could not be read.
 const INCOMPLETE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let flags = Flags::from_arguments();
-    let status = Status::new(&flags);
+    let status = Status::new(&flags.common);
     run(&flags, &status).unwrap_or_else(|error| {
-        status.error(error);
+        status.error(&error);
+        error.details().iter().for_each(|detail| status.detail(detail));
         INCOMPLETE.into()
     })
 }
@@ -35,14 +38,14 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
         table: common.table.clone(),
         columns: common.columns.clone(),
         top: common.top,
-        output: output.existing_file(),
+        output: output.file(),
         ..Context::default()
     };
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&*flags.chosen_command()));
     let report = report.and_then(|report| match &context.output {
         // A mistyped path must not cost the last good report.
-        Some(path) if !context.has_read && !context.problems.is_empty() => {
+        Some(path) if path.is_file() && !context.has_read && !context.problems.is_empty() => {
             Err(Error::at(path, "left as it was, since no input could be read"))
         }
         _ => Ok(report),
@@ -52,8 +55,13 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     context.problems.iter().for_each(|problem| status.error(problem));
     context.warnings.iter().for_each(|warning| status.warning(warning));
     let report = written?;
+    context.failure.iter().for_each(|failure| status.error(failure));
     status.summary(&report, started.elapsed());
     // Freeing millions of rows one by one would only delay the exit.
     std::mem::forget(report);
-    Ok(if context.problems.is_empty() { ExitCode::SUCCESS } else { INCOMPLETE.into() })
+    Ok(match context {
+        _ if !context.problems.is_empty() => INCOMPLETE.into(),
+        _ if context.failure.is_some() => GATE_FAILED.into(),
+        _ => ExitCode::SUCCESS,
+    })
 }

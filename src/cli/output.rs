@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jarscan::format::{Format, Style};
 use jarscan::ops::Error;
-use jarscan::replace::{probe, replace};
+use jarscan::replace::{probe, real_path, replace};
 use jarscan::report::Report;
 
 use super::flags::Common;
@@ -28,6 +28,12 @@ impl Output {
         let file = flags.output.as_deref().filter(|path| *path != "-" && *path != "/dev/stdout");
         let extension = file.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
         let on_terminal = file.is_none() && io::stdout().is_terminal();
+        let named = extension.as_deref().and_then(Format::of_extension);
+        if own_format.is_some() && named.is_some_and(|format| !matches!(format, Format::Csv | Format::Table)) {
+            return Err(Error::new(
+                "--mode writes only JarScan's own layout; for other formats, use the commands in --help",
+            ));
+        }
         let format = match (own_format.or(flags.format), &extension) {
             (Some(format), _) => format,
             (None, Some(extension)) => Format::of_extension(extension).ok_or_else(|| {
@@ -61,10 +67,10 @@ impl Output {
         Ok(Self { target, format, style })
     }
 
-    /// The real path of the file that will be replaced.
-    pub fn existing_file(&self) -> Option<PathBuf> {
+    /// The real path of the file that will be written.
+    pub fn file(&self) -> Option<PathBuf> {
         match &self.target {
-            Target::File(path) => path.canonicalize().ok().filter(|path| path.is_file()),
+            Target::File(path) => real_path(path).ok(),
             _ => None,
         }
     }

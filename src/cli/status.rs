@@ -11,7 +11,7 @@ use jarscan::input::Progress;
 use jarscan::report::Report;
 use jarscan::report::text::{grouped, printable};
 
-use super::flags::{Flags, is_dumb_terminal};
+use super::flags::{Common, is_dumb_terminal};
 
 /// A scan that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -23,9 +23,9 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn new(Flags { common, jitwatch, .. }: &Flags) -> Self {
+    pub fn new(common: &Common) -> Self {
         Self {
-            is_chatty: !common.quiet && (jitwatch.verbose || io::stderr().is_terminal()),
+            is_chatty: !common.quiet && (common.verbose || io::stderr().is_terminal()),
             color: common.colors(&io::stderr()),
         }
     }
@@ -36,6 +36,10 @@ impl Status {
 
     pub fn warning(&self, message: impl Display) {
         self.say("warning", "1;33", message);
+    }
+
+    pub fn detail(&self, detail: &str) {
+        print_line(format_args!("  {}", printable(detail)));
     }
 
     fn say(&self, label: &str, color: &str, message: impl Display) {

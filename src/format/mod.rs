@@ -5,6 +5,7 @@ mod html;
 mod json;
 mod lines;
 mod markdown;
+mod sarif;
 mod terminal;
 mod xlsx;
 
@@ -32,6 +33,8 @@ pub enum Format {
     /// Tables for a pull-request comment or a job summary
     #[value(alias = "md")]
     Markdown,
+    /// The first table as SARIF 2.1.0, for code scanning
+    Sarif,
     /// The first column as it is, for a command that lays out its own lines
     #[value(skip)]
     Lines,
@@ -66,6 +69,7 @@ impl Format {
             "xlsx" => Some(Self::Xlsx),
             "html" | "htm" => Some(Self::Html),
             "md" | "markdown" => Some(Self::Markdown),
+            "sarif" => Some(Self::Sarif),
             _ => None,
         }
     }
@@ -78,6 +82,7 @@ impl Format {
             Self::Table => terminal::write(report, style, out),
             Self::Xlsx => return xlsx::write(report, out),
             Self::Lines => lines::write(report, style, out),
+            Self::Sarif => sarif::write(report, out),
             Self::Html => html::write(report, out),
             Self::Markdown => return markdown::write(report, out),
         }?;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Style, write_rows};
+use crate::report::text::printable;
 use crate::report::{Cell, Column, Kind, Report, Table};
 
 const GAP: &str = "  ";
@@ -17,7 +18,24 @@ const READABLE_WIDTH: usize = 20;
 const SHORTEST_WIDTH: usize = 6;
 
 pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    report.tables.first().map_or(Ok(()), |table| write_table(table, style, out))
+    match report.tables.first() {
+        Some(table) if report.digest.is_empty() => write_table(table, style, out),
+        _ => {
+            report.digest.iter().try_for_each(|line| writeln!(out, "{}", wrap(&printable(line), style.terminal_width)))
+        }
+    }
+}
+
+fn wrap(line: &str, window: Option<usize>) -> String {
+    let indent = &line[..line.len() - line.trim_start_matches([' ', '-']).len()];
+    let hanging = " ".repeat(indent.len().max(2));
+    let options = |width| {
+        textwrap::Options::new(width)
+            .subsequent_indent(&hanging)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+    };
+    window.map_or_else(|| line.to_owned(), |window| textwrap::fill(line, options(window)))
 }
 
 fn write_table(table: &Table, style: &Style, out: &mut dyn Write) -> io::Result<()> {
@@ -67,12 +85,13 @@ impl<'a> Bars<'a> {
 struct Slot<'a> {
     column: &'a Column,
     width: usize,
+    is_blank: bool,
 }
 
 impl<'a> Slot<'a> {
     fn measure(column: &'a Column, rows: usize) -> Self {
         let widest = (0..rows).into_par_iter().with_min_len(1024).map(|row| column.shown(row).width()).max();
-        Self { column, width: widest.unwrap_or(0).max(column.name.len()) }
+        Self { column, width: widest.unwrap_or(0).max(column.name.len()), is_blank: widest == Some(0) }
     }
 
     fn width_within(&self, cap: usize) -> usize {
@@ -85,6 +104,9 @@ fn fit(slots: &mut Vec<Slot<'_>>, window: usize) {
     let fits = |slots: &[Slot<'_>], cap| {
         slots.iter().map(|slot| slot.width_within(cap) + GAP.len()).sum::<usize>() <= window + GAP.len()
     };
+    if !fits(slots, window) {
+        slots.retain(|slot| !slot.is_blank || slot.column.detail == 0);
+    }
     while !fits(slots, READABLE_WIDTH) {
         let details = (0..slots.len()).filter(|&position| slots[position].column.detail > 0);
         let Some(least_needed) = details.max_by_key(|&position| slots[position].column.detail) else { break };
@@ -96,7 +118,7 @@ fn fit(slots: &mut Vec<Slot<'_>>, window: usize) {
 
 fn line(slots: &[Slot<'_>], text: impl Fn(&Column) -> String) -> String {
     let mut line = String::new();
-    for &Slot { column, width } in slots {
+    for &Slot { column, width, .. } in slots {
         let text = cut(text(column), width, column.kind);
         let padding = " ".repeat(width.saturating_sub(text.width()));
         line.extend(if column.kind.is_text() { [&text, &padding, GAP] } else { [&padding, &text, GAP] });

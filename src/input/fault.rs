@@ -23,6 +23,8 @@ pub(super) enum Fault {
     Directory(String),
     #[error("this JDK image cannot be read: {0}")]
     Image(&'static str),
+    #[error("this JDK image is cut off")]
+    ImageCutOff,
     #[error("the entry's zip header is damaged")]
     EntryHeader,
     #[error("the entry overlaps another, or runs past the end of the archive")]

@@ -32,7 +32,8 @@ pub(super) fn is_image(head: &[u8]) -> bool {
     word_reader(head).is_some()
 }
 
-pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<Directory, Fault> {
+/// The resources that the file holds in full, and whether those are all.
+pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<(Directory, bool), Fault> {
     let damaged = || Fault::Image("its index is damaged or cut off");
     let header = source.read(0..HEADER_LENGTH, buffer)?;
     let word = word_reader(header).ok_or_else(damaged)?;
@@ -78,7 +79,10 @@ pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<Directory, F
             packing: Packing::Image { is_compressed },
         });
     }
-    Ok(directory.lay_out(source.len(), source.len()))
+    let listed = directory.entries.len();
+    directory.entries.retain(|entry| entry.offset.saturating_add(entry.stored) <= source.len());
+    let is_whole = directory.entries.len() == listed;
+    Ok((directory.lay_out(source.len(), source.len()), is_whole))
 }
 
 /// Each attribute is a byte with its kind and length, then a big-endian value. Kind 0 ends the list.

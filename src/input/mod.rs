@@ -42,6 +42,11 @@ pub struct Jar {
 }
 
 impl Jar {
+    /// The last name in its path.
+    pub fn file_name(&self) -> &str {
+        self.label.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
     /// The label of an entry or a folder within.
     pub fn label_of(&self, name: &[u8]) -> String {
         [&self.label, "!/", &String::from_utf8_lossy(name)].concat()

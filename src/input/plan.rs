@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::directory::Directory;
 use super::fault::Fault;
 use super::kind::Kind;
-use super::limits;
+use super::{jdk, limits};
 
 /// What an archive may still cost.
 #[derive(Clone, Copy)]
@@ -50,7 +50,10 @@ impl Plan {
         for (position, entry) in directory.entries.iter().enumerate() {
             let name = directory.name(entry);
             let is_folder = name.ends_with(b"/") && entry.inflated == 0;
-            let Some(kind) = Kind::of_name(name).filter(|_| !is_folder && !is_excluded(name)) else {
+            let Some(kind) = Kind::of_name(name)
+                .or_else(|| jdk::is_image_entry(name).then_some(Kind::Archive))
+                .filter(|_| !is_folder && !is_excluded(name))
+            else {
                 continue;
             };
             if let Err(fault) = kind.admit(entry.inflated) {

@@ -108,7 +108,7 @@ impl<'a, V: Visitor> Reader<'a, V> {
             self.progress.classes.fetch_add(1, Relaxed);
             return deliver(&mut worker.visitor, Place::File(file), bytes);
         }
-        if file.depth > 0 && jdk::is_image_path(&file.path) && !image::is_image(head) && !head.is_empty() {
+        if file.depth > 0 && jdk::is_image_path(&file.real_path) && !image::is_image(head) && !head.is_empty() {
             return Ok(());
         }
         let jar = Jar {
@@ -135,8 +135,15 @@ impl<'a, V: Visitor> Reader<'a, V> {
         if kind::is_apple_double(jar.label.as_bytes(), head) || kind::is_namesake(jar.label.as_bytes(), head) {
             return Ok(());
         }
+        if jar.is_nested && jdk::is_image_entry(jar.label.as_bytes()) && !image::is_image(head) {
+            return Ok(());
+        }
         let directory = if image::is_image(head) {
-            Ok(image::read(&source, &mut buffers.stored)?)
+            let (directory, is_whole) = image::read(&source, &mut buffers.stored)?;
+            if !is_whole {
+                visitor.problem(Problem::new(&jar.label, Fault::ImageCutOff));
+            }
+            Ok(directory)
         } else if kind::is_tar(head) {
             // The last jar in a tar would pass for the whole of it.
             Err(Fault::NotZip)

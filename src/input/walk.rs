@@ -77,7 +77,7 @@ impl Walk<'_> {
                 Ok(below) if entry.depth() > 0 => real_root.join(below),
                 _ => real_root.to_owned(),
             };
-            if entry.depth() > 0 && jdk::repeats_image(path) {
+            if entry.depth() > 0 && jdk::repeats_image(entry.file_name(), real_path) {
                 if kind.is_dir() {
                     entries.skip_current_dir();
                 }
@@ -87,7 +87,9 @@ impl Walk<'_> {
                 }
             } else if kind.is_symlink() {
                 self.roots.push_back((entry.into_path(), depth));
-            } else if is_wanted(path, depth) && !self.exclude.either(path, &real_path()) {
+            } else if (is_wanted(path, depth) || entry.file_name() == "modules")
+                && !self.exclude.either(path, &real_path())
+            {
                 let real_path = real_path();
                 self.file(entry.into_path(), real_path, depth, kind.is_file());
             }
@@ -95,7 +97,7 @@ impl Walk<'_> {
     }
 
     fn file(&mut self, path: PathBuf, real_path: PathBuf, depth: usize, is_regular: bool) {
-        if !is_wanted(&path, depth) || !self.seen.insert(real_path.clone().into()) {
+        if !(is_wanted(&path, depth) || jdk::is_image_path(&real_path)) || !self.seen.insert(real_path.clone().into()) {
             return;
         }
         // Opening a pipe that nobody named could block for ever.
@@ -108,5 +110,5 @@ impl Walk<'_> {
 }
 
 fn is_wanted(path: &Path, depth: usize) -> bool {
-    depth == 0 || jdk::is_image_path(path) || Kind::of_name(path.as_os_str().as_encoded_bytes()).is_some()
+    depth == 0 || Kind::of_name(path.as_os_str().as_encoded_bytes()).is_some()
 }

@@ -4,23 +4,36 @@ use std::sync::Arc;
 
 use super::{Command, Filters, Inputs};
 use crate::input::{self, Problem, Progress};
+use crate::replace::real_path;
 use crate::report::{Chart, Report, Table};
 use crate::scan::{Operation, Scanner};
 
 /// Why a command gave no report at all.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{message}")]
+pub struct Error {
+    message: String,
+    details: Vec<String>,
+}
 
 impl Error {
     /// An error with this message.
     pub fn new(message: impl Display) -> Self {
-        Self(message.to_string())
+        Self { message: message.to_string(), details: Vec::new() }
     }
 
     /// An error about a file.
     pub fn at(path: &Path, cause: impl Display) -> Self {
-        Self(format!("{}: {cause}", path.display()))
+        Self::new(format_args!("{}: {cause}", path.display()))
+    }
+
+    pub(super) fn with_details(self, details: Vec<String>) -> Self {
+        Self { details, ..self }
+    }
+
+    /// Lines to show below the message.
+    pub fn details(&self) -> &[String] {
+        &self.details
     }
 }
 
@@ -41,6 +54,8 @@ pub struct Context {
     pub problems: Vec<Problem>,
     /// What the user should know, though nothing failed.
     pub warnings: Vec<String>,
+    /// Why a gate failed.
+    pub failure: Option<String>,
     /// The paths that were examined, as they were given.
     pub examined: Vec<PathBuf>,
     /// The filters that were applied, in words.
@@ -76,6 +91,9 @@ impl Context {
                 .sentence("cause", |problem| (&problem.cause).into())
                 .build(),
         );
+        if self.table.is_some() || !self.columns.is_empty() || self.top.is_some() {
+            report.digest.clear();
+        }
         if let Some(name) = &self.table {
             report.keep_table(name).map_err(Error::new)?;
         }
@@ -107,7 +125,13 @@ impl Context {
 
     /// Fails if reading `path` would mean that the report overwrites an input.
     pub(super) fn guard(&self, path: &Path) -> Result<(), Error> {
-        self.guard_real(path, &path.canonicalize().unwrap_or_default())
+        self.guard_real(path, &real_path(path).unwrap_or_default())
+    }
+
+    /// Reads a text file that people edit.
+    pub(super) fn read_text(&self, path: &Path) -> Result<String, Error> {
+        self.guard(path)?;
+        crate::decoding::read_text(path).map_err(|error| Error::at(path, error))
     }
 
     fn guard_real(&self, path: &Path, real_path: &Path) -> Result<(), Error> {
@@ -131,20 +155,34 @@ impl Context {
         filters: &Filters,
         operation: &O,
     ) -> Result<O::Tally, Error> {
+        self.scan_named(paths, filters, "", operation)
+    }
+
+    /// Reads only the class files that have `name_part` in their names.
+    pub(super) fn scan_named<O: Operation>(
+        &mut self,
+        paths: &[PathBuf],
+        filters: &Filters,
+        name_part: &str,
+        operation: &O,
+    ) -> Result<O::Tally, Error> {
         if self.is_rehearsal {
             return Ok(O::Tally::default());
         }
         if self.output.is_some() {
             paths.iter().try_for_each(|path| self.guard(path))?;
         }
-        let scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
-        self.examined.extend_from_slice(paths);
+        let mut scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
+        scanner.exclude.require_in_class_names(name_part);
+        if !self.examined.ends_with(paths) {
+            self.examined.extend_from_slice(paths);
+        }
         self.narrowing = filters.to_string();
         let (files, problems) = input::find(paths, &scanner.exclude);
         files.iter().try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
         let scanned = scanner.scan_files(&files, problems, operation);
         self.has_read |= scanned.classes_found > 0;
-        if scanned.classes_visited == 0 {
+        if scanned.classes_visited == 0 && name_part.is_empty() {
             self.warnings.push(match scanned.classes_found {
                 0 if !scanned.problems.is_empty() => "no class could be read".to_owned(),
                 0 if !filters.exclude.is_empty() => {

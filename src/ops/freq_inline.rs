@@ -1,14 +1,13 @@
 //! The main scan: methods that are too big for HotSpot to inline.
 
 use std::cmp::Reverse;
-use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use rayon::slice::ParallelSliceMut;
 
 use super::jars::{self, JarTotals};
 use super::sizes::{self, SizeCount};
-use super::{Command, Context, Error, FromMethod, Inputs, MethodRow};
+use super::{Command, Context, Error, Inputs, Keep, MethodRow, Plain, why};
 use crate::class::{self, Member};
 use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
 use crate::report::{Chart, Report, Table, TableBuilder, Treemap};
@@ -29,6 +28,10 @@ pub struct Options {
     #[arg(long)]
     pub include_clinit: bool,
 
+    /// Add each method's bytes by purpose, and its size after the suggested moves
+    #[arg(long)]
+    pub why: bool,
+
     /// What to scan.
     #[command(flatten)]
     pub inputs: Inputs,
@@ -36,6 +39,21 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        if self.why {
+            self.report(context, why::Why(self.freq_inline), why::columns)
+        } else {
+            self.report(context, Plain, |table| table)
+        }
+    }
+}
+
+impl Options {
+    fn report<K: Keep<Row: 'static>>(
+        &self,
+        context: &mut Context,
+        keep: K,
+        more_columns: fn(TableBuilder<K::Row>) -> TableBuilder<K::Row>,
+    ) -> Result<Report, Error> {
         let (limit, max_size) = (self.freq_inline, self.max_size.unwrap_or(u32::MAX));
         if max_size < limit {
             return Err(Error::new(format_args!(
@@ -43,7 +61,7 @@ impl Command for Options {
             )));
         }
         let selection = Selection { sizes: limit..=max_size, include_clinit: self.include_clinit };
-        let big = FreqInline::selecting(selection.clone(), context.rows_wanted("methods"));
+        let big = FreqInline { selection: selection.clone(), top: context.rows_wanted("methods"), keep };
         let size_count = SizeCount { include_clinit: self.include_clinit };
         let (methods, (totals, sizes)) = context.scan(&self.inputs, &(big, (JarTotals(selection), size_count)))?;
         let (totals, sizes) = (totals.by_jar(), sizes.counts());
@@ -51,7 +69,7 @@ impl Command for Options {
         let sum = |field: fn(&jars::Totals) -> u64| totals.iter().map(field).sum();
         let huge = sizes.iter().filter(|(size, _)| *size > HUGE_METHOD_LIMIT).map(|(_, count)| count).sum();
         let range = self.max_size.map_or(format!("{limit} bytes or more"), |max| format!("{limit} to {max} bytes"));
-        let mut report = Report::new("Methods too big to inline", [table(methods, limit)])
+        let mut report = Report::new("Methods too big to inline", [more_columns(table(methods, limit)).build()])
             .count(sum(|jar| jar.listed), format!("methods of {range}"))
             .count(huge, "never compiled")
             .count(sum(|jar| jar.methods), "methods scanned")
@@ -77,8 +95,8 @@ impl Command for Options {
 }
 
 const ADVICE: &str = "Size matters only where a method is hot, and most big methods never are, so profile first. \
-    Then shrink the hot ones by moving their cold code (asserts, error messages, logging, rare cases) into methods \
-    of its own, and measure again.";
+    For each hot one, `jarscan explain Class.method app.jar` says which asserts, error messages or logging to move \
+    into methods of their own. `jarscan check` then keeps it small.";
 
 /// Which methods to list.
 #[derive(Debug, Clone)]
@@ -102,35 +120,31 @@ impl Selection {
     }
 }
 
-/// Gathers an `M` for each selected method, in no order.
+/// Gathers a row for each selected method, in no order.
 #[derive(Debug, Clone)]
-pub struct FreqInline<M = MethodRow> {
-    selection: Selection,
-    top: Option<usize>,
-    kept: PhantomData<fn() -> M>,
+pub struct FreqInline<K = Plain> {
+    /// Which methods to gather.
+    pub selection: Selection,
+    /// If only this many of the largest are needed, others may be dropped to save memory.
+    pub top: Option<usize>,
+    /// What to keep of each.
+    pub keep: K,
 }
 
 impl FreqInline {
     /// Gathers every method of `limit` bytes or more, except static initializers. It decodes no instruction.
     pub fn new(limit: u32) -> Self {
-        Self::selecting(Selection { sizes: limit..=u32::MAX, include_clinit: false }, None)
+        Self { selection: Selection { sizes: limit..=u32::MAX, include_clinit: false }, top: None, keep: Plain }
     }
 }
 
-impl<M> FreqInline<M> {
-    /// If only the `top` largest are needed, others may be dropped to save memory.
-    pub fn selecting(selection: Selection, top: Option<usize>) -> Self {
-        Self { selection, top, kept: PhantomData }
-    }
-}
-
-impl<M: FromMethod> Operation for FreqInline<M> {
-    type Tally = Vec<M>;
+impl<K: Keep> Operation for FreqInline<K> {
+    type Tally = Vec<K::Row>;
 
     #[inline]
-    fn visit_method(&self, rows: &mut Vec<M>, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(&self, rows: &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
         if self.selection.lists(method) && self.top != Some(0) {
-            rows.push(M::from_method(method)?);
+            rows.push(self.keep.keep(method)?);
             if let Some(top) = self.top.filter(|&top| rows.len() / 2 > top.max(1024)) {
                 rows.select_nth_unstable_by(top, |a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
                 // The one row too many shows that there were more.
@@ -140,7 +154,7 @@ impl<M: FromMethod> Operation for FreqInline<M> {
         Ok(())
     }
 
-    fn merge(&self, into: &mut Vec<M>, from: Vec<M>) {
+    fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
         super::append(into, from);
     }
 }
@@ -151,9 +165,9 @@ pub(super) fn rank(row: &MethodRow) -> (Reverse<u32>, &MethodRow) {
 }
 
 /// The `methods` table, largest first.
-pub fn table(mut rows: Vec<MethodRow>, limit: u32) -> Table {
-    rows.par_sort_unstable_by(|a, b| rank(a).cmp(&rank(b)));
-    columns(Table::of("methods", rows), limit, |row| row).method_details(|row| Some(row)).build()
+pub fn table<R: AsRef<MethodRow> + Send + Sync + 'static>(mut rows: Vec<R>, limit: u32) -> TableBuilder<R> {
+    rows.par_sort_unstable_by(|a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
+    columns(Table::of("methods", rows), limit, R::as_ref).method_details(|row| Some(row.as_ref()))
 }
 
 /// `class`, `method`, `size`, `over_by` and `verdict`.

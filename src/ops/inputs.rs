@@ -12,7 +12,7 @@ use crate::scan::{Packages, Scanner};
 /// What to scan.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct Inputs {
-    /// Jars, wars, ears, aars, jmods, zips, classes, or folders to search for them
+    /// Jars, wars, ears, aars, jmods, zips, classes, JDKs, or folders to search for them
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
@@ -86,8 +86,7 @@ impl Inputs {
 fn listed_paths(list: &Path) -> std::io::Result<Vec<PathBuf>> {
     let source: Box<dyn Read> =
         if list == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(list)?) };
-    let mut bytes = Vec::new();
-    crate::decoding::utf8(source).read_to_end(&mut bytes)?;
+    let bytes = crate::decoding::read_all(source)?;
     let names: Vec<&[u8]> = if bytes.contains(&0) { bytes.split_str("\0").collect() } else { bytes.lines().collect() };
     Ok(names.iter().filter(|name| !name.trim().is_empty()).map(|name| path_of(name)).collect())
 }

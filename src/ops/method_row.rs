@@ -21,12 +21,28 @@ impl MethodRow {
     /// Copies what is needed out of `method`.
     pub fn new(method: &Method<'_>) -> Self {
         let (name, descriptor) = (method.member.name().decode(), method.member.descriptor().decode());
+        Self::from_parts(
+            Arc::clone(method.class.origin()),
+            &name,
+            &descriptor,
+            method.code.size(),
+            method.code.first_line(),
+        )
+    }
+
+    pub(super) fn from_parts(
+        class: Arc<ClassOrigin>,
+        name: &str,
+        descriptor: &str,
+        size: u32,
+        line: Option<u16>,
+    ) -> Self {
         Self {
-            class: Arc::clone(method.class.origin()),
-            signature: [&*name, &*descriptor].concat().into(),
+            class,
+            signature: [name, descriptor].concat().into(),
             name_length: name.len() as u32,
-            size: method.code.size() as u16,
-            line: method.code.first_line(),
+            size: size as u16,
+            line,
         }
     }
 
@@ -51,21 +67,30 @@ impl MethodRow {
     }
 }
 
-/// What an operation keeps of each method that it lists: a [`MethodRow`], and maybe more.
-pub trait FromMethod: AsRef<MethodRow> + Send + Sync + Sized {
+/// Decides what an operation keeps of each method that it lists.
+pub trait Keep: Sync {
+    /// A [`MethodRow`], and maybe more.
+    type Row: AsRef<MethodRow> + Send + Sync;
+
     /// Copies what is needed out of `method`.
-    fn from_method(method: &Method<'_>) -> Result<Self, class::Error>;
+    fn keep(&self, method: &Method<'_>) -> Result<Self::Row, class::Error>;
+}
+
+/// Keeps a [`MethodRow`] and no more.
+#[derive(Debug, Clone, Copy)]
+pub struct Plain;
+
+impl Keep for Plain {
+    type Row = MethodRow;
+
+    fn keep(&self, method: &Method<'_>) -> Result<MethodRow, class::Error> {
+        Ok(MethodRow::new(method))
+    }
 }
 
 impl AsRef<Self> for MethodRow {
     fn as_ref(&self) -> &Self {
         self
-    }
-}
-
-impl FromMethod for MethodRow {
-    fn from_method(method: &Method<'_>) -> Result<Self, class::Error> {
-        Ok(Self::new(method))
     }
 }
 

@@ -2,8 +2,11 @@
 
 pub mod allocations;
 pub mod calls;
+pub mod check;
 mod context;
 pub mod counter;
+pub mod diff;
+pub mod explain;
 pub mod freq_inline;
 mod inputs;
 pub mod jars;
@@ -15,10 +18,11 @@ pub mod opcodes;
 pub mod search;
 pub mod sequences;
 pub mod sizes;
+mod why;
 
 pub use context::{Context, Error};
 pub use inputs::{Filters, Inputs};
-pub use method_row::{FromMethod, MethodRow};
+pub use method_row::{Keep, MethodRow, Plain};
 
 use crate::report::Report;
 
@@ -44,6 +48,9 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    Explain: explain,
+    Diff: diff,
+    Check: check,
     Sizes: sizes,
     Opcodes: opcodes,
     Calls: calls,
@@ -62,9 +69,14 @@ fn append<T>(into: &mut Vec<T>, mut from: Vec<T>) {
     into.append(&mut from);
 }
 
-/// The candidates, those most like `mistyped` first.
-fn nearest(mistyped: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
-    let mut candidates: Vec<_> = candidates.collect();
-    candidates.sort_by_cached_key(|candidate| (strsim::osa_distance(mistyped, candidate), candidate.clone()));
-    candidates
+/// The candidate that starts with `mistyped`, or is a slip or two away from it.
+pub fn likely_meant(mistyped: &str, candidates: impl Iterator<Item = String>) -> Option<String> {
+    let bare = |word: &str| word.replace(['_', '-'], "");
+    let typed = bare(mistyped);
+    let scored = candidates.filter_map(|candidate| {
+        let (slips, is_start) =
+            (strsim::osa_distance(&typed, &bare(&candidate)), typed.len() > 2 && bare(&candidate).starts_with(&typed));
+        (is_start || slips <= (typed.len() / 3).min(2)).then_some(((slips > 0, !is_start, slips), candidate))
+    });
+    scored.min().map(|(_, candidate)| candidate)
 }

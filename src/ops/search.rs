@@ -1,12 +1,11 @@
 //! Every place where a run of instructions occurs.
 
-use std::marker::PhantomData;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::{Command, Context, Error, FromMethod, Inputs, MethodRow, nearest};
+use super::{Command, Context, Error, Inputs, Keep, Plain, likely_meant};
 use crate::class::{self, Chains, Flow, Instruction, Lines, Opcode, Operands};
 use crate::report::{Report, Table};
 use crate::scan::{Method, Operation};
@@ -27,7 +26,11 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let (_, mut found) = context.scan(&self.inputs, &Search::<MethodRow>::new(self.sequence.clone()))?;
+        let is_mnemonic = |path: &&std::path::PathBuf| !path.exists() && Step::parse(&path.to_string_lossy()).is_ok();
+        if let Some(path) = self.inputs.paths.first().filter(is_mnemonic) {
+            return Err(Error::at(path, "no such file; put commas between the instructions"));
+        }
+        let (_, mut found) = context.scan(&self.inputs, &Search(self.sequence.clone(), Plain))?;
         found.par_sort_unstable();
         let total = found.len() as u64;
         let table = Table::of("matches", found)
@@ -72,8 +75,11 @@ impl Step {
                 Err(Error::new("'wide' is a prefix; name the widened instruction, as in iinc_w or iload_w"))
             }
             None => {
-                let guess = nearest(word, Self::all().map(|(name, _)| name)).swap_remove(0);
-                Err(Error::new(format_args!("'{word}' is not an instruction; did you mean '{guess}'?")))
+                let hint = likely_meant(word, Self::all().map(|(name, _)| name))
+                    .map_or("the sequence comes before the paths".to_owned(), |guess| {
+                        format!("did you mean '{guess}'?")
+                    });
+                Err(Error::new(format_args!("'{word}' is not an instruction; {hint}")))
             }
         }
     }
@@ -108,19 +114,12 @@ pub struct Match<M> {
     pub line: Option<u16>,
 }
 
-/// Finds a pattern, and keeps an `M` of each method that has it.
+/// Finds a pattern, and keeps a row of each method that has it.
 #[derive(Debug)]
-pub struct Search<M>(Pattern, PhantomData<fn() -> M>);
+pub struct Search<K>(pub Pattern, pub K);
 
-impl<M> Search<M> {
-    /// A search for `pattern`.
-    pub fn new(pattern: Pattern) -> Self {
-        Self(pattern, PhantomData)
-    }
-}
-
-impl<M: FromMethod> Operation for Search<M> {
-    type Tally = (Chains, Vec<Match<M>>);
+impl<K: Keep> Operation for Search<K> {
+    type Tally = (Chains, Vec<Match<K::Row>>);
 
     #[inline]
     fn visit_method(&self, (chains, found): &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
@@ -135,7 +134,7 @@ impl<M: FromMethod> Operation for Search<M> {
             steps.iter().all(|step| chain.next().is_some_and(|instruction| step.matches(instruction)))
         });
         if let Some(first) = starts.next() {
-            let (kept, lines) = (Arc::new(M::from_method(method)?), Lines::of(&method.code));
+            let (kept, lines) = (Arc::new(self.1.keep(method)?), Lines::of(&method.code));
             let offsets = [first].into_iter().chain(starts).map(|start| instructions[start].offset);
             found.extend(offsets.map(|offset| Match { method: Arc::clone(&kept), offset, line: lines.at(offset) }));
         }

@@ -15,7 +15,7 @@ pub const MAX_LENGTH: usize = 32;
 #[derive(Debug, Clone, clap::Args)]
 pub struct Options {
     /// How many instructions make a run, up to 32
-    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = parse_length)]
     pub length: usize,
 
     /// What to scan.
@@ -69,8 +69,16 @@ pub(super) fn count(context: &mut Context, inputs: &Inputs, length: usize) -> Re
         // A key of one word makes the usual lengths faster.
         1..=8 => count_as::<8>(context, inputs, length),
         9..=MAX_LENGTH => count_as::<MAX_LENGTH>(context, inputs, length),
-        _ => Err(Error::new(format_args!("--length {length} is outside the limit of 1 to {MAX_LENGTH} instructions"))),
+        _ => Err(bad_length()),
     }
+}
+
+pub(super) fn parse_length(text: &str) -> Result<usize, Error> {
+    text.parse().map_err(|_| bad_length())
+}
+
+fn bad_length() -> Error {
+    Error::new(format_args!("--length must be within the limit of 1 to {MAX_LENGTH} instructions"))
 }
 
 fn count_as<const WIDTH: usize>(

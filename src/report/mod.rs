@@ -20,6 +20,10 @@ pub struct Report {
     pub subject: String,
     /// How many tables after the first are read together with it.
     pub companions: usize,
+    /// The same as lines of text, which an aligned table shows in their place. Indents are kept in wrapping.
+    pub digest: Vec<String>,
+    /// Whether each row of the first table fails a build.
+    pub is_gate: bool,
     /// Pictures, for the formats that can draw.
     pub charts: Vec<Chart>,
     /// The words of a `verdict` column with their meanings, in rising order of concern.

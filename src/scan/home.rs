@@ -17,6 +17,16 @@ pub struct Home {
     pub folder: Box<[u8]>,
 }
 
+const VERSIONS: &[u8] = b"META-INF/versions/";
+
+impl Home {
+    /// The Java version, if this is a multi-release variant in a jar or a class folder.
+    pub fn release(&self) -> Option<u16> {
+        let (before, version) = self.label.rsplit_once(['/', '\\'])?;
+        Path::new(before).ends_with("META-INF/versions").then(|| version.parse().ok())?
+    }
+}
+
 /// Remembers the last home, which the next class nearly always shares.
 #[derive(Default)]
 pub(super) struct Homes(Option<Arc<Home>>);
@@ -53,7 +63,6 @@ impl Homes {
 /// What stands before the class's own path. A class that is filed elsewhere belongs to the archive
 /// as a whole, or to its multi-release folder.
 fn folder_in_archive<'a>(entry: &'a [u8], class: Utf8<'_>) -> &'a [u8] {
-    const VERSIONS: &[u8] = b"META-INF/versions/";
     let entry = entry.strip_prefix(b"/").unwrap_or(entry);
     let stem = &entry[..memchr::memrchr(b'.', entry).unwrap_or(0)];
     if let Some(before) = stem.strip_suffix(class.0).or_else(|| stem.strip_suffix(class.decode().as_bytes())) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Home;
 use crate::class::{ClassFile, Code, Error, Instruction, Member};
+use crate::flow::Analysis;
 use crate::input::Place;
 
 /// A class with its place among the inputs.
@@ -81,6 +82,11 @@ impl<'a> Method<'a> {
         let mut instructions = self.buffer.take();
         self.code.decode(&mut instructions)?;
         Ok(self.decoded.get_or_init(|| instructions))
+    }
+
+    /// What each of its bytes is there for.
+    pub fn analysis(&self) -> Result<Analysis<'_>, Error> {
+        Analysis::new(self.class.file, &self.member, self.code, self.instructions()?)
     }
 
     #[inline]

@@ -28,6 +28,13 @@ fn a_jdk_gives_each_class_once() {
         scratch.rows(".", "class,jar"),
         ["p.A ./new/lib/modules!/m", "q.B ./old/jre/lib/rt.jar", "q.C ./old/lib/tools.jar"]
     );
+    let inside = Ran::of(scratch.command(". --columns jar").current_dir(scratch.path("new/lib")));
+    assert_eq!(crate::run::rows(&inside.stdout), ["./modules!/m"]);
+    scratch.write(
+        "jdk.zip",
+        crate::fixtures::jar(&[("jdk/lib/modules", image(u32::to_le_bytes)), ("lib/modules", b"text".into())]),
+    );
+    assert_eq!(scratch.rows("jdk.zip", "class"), ["p.A"]);
     assert_eq!(scratch.rows("new/jmods old/lib/tools.jar", "class"), ["p.A", "q.B", "q.C"]);
 }
 
@@ -36,7 +43,10 @@ fn images_of_either_byte_order_are_read_and_cut_ones_refused() {
     let bytes = image(u32::to_be_bytes);
     assert_eq!(Scratch::empty().with("modules", &bytes).rows("modules", "class,size"), ["p.A 400"]);
     assert_contains(&Scratch::empty().with("modules", &bytes[..40]).error("modules"), "its index is damaged");
-    assert_contains(&Scratch::empty().with("modules", &bytes[..100]).error("modules"), "modules!/m/p/A.class: ");
+    assert_contains(
+        &Scratch::empty().with("modules", &bytes[..100]).error("modules"),
+        "modules: this JDK image is cut off",
+    );
 }
 
 pub fn tool(scratch: &Scratch, command_line: &str) -> String {

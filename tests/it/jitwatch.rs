@@ -43,7 +43,7 @@ fn packages_are_plain_prefixes_and_equal_rows_stay() {
     let scratch = Scratch::empty().with("x.jar", jar_of(&["a/b/A", "a/bc/B", "c/C"])).with("y.jar", jar_of(&["a/b/A"]));
     let packages =
         |list| scratch.stdout(&format!("--mode=maxMethodSize --limit=400 --packages={list} .")).lines().count();
-    assert_eq!([packages("a.b"), packages("a.b.*"), packages("a.b.*,c")], [3, 2, 3]);
+    assert_eq!([packages("a.b"), packages("a.b.*,"), packages("a.b.*,c")], [3, 2, 3]);
 }
 
 #[test]

@@ -50,6 +50,12 @@ fn search_names_the_place_and_refuses_what_cannot_match() {
     let scratch = scratch();
     assert_eq!(scratch.rows("search iinc,goto A.class", "offset"), ["4"]);
     assert_contains(&scratch.error("search new,invokespecal A.class"), "did you mean 'invokespecial'");
+    assert_contains(&scratch.error("search aload0 A.class"), "did you mean 'aload_0'");
+    assert_contains(&scratch.error("search new dup A.class"), "commas");
+    assert_contains(&scratch.error("opcode A.class"), "did you mean 'jarscan opcodes");
+    assert_contains(&scratch.error("--freq-inline 5 sizes A.class"), "does not apply to 'sizes'");
+    assert_contains(&scratch.error("--mode=sequenceCount --length=99999999999999999999 A.class"), "limit of 1 to 32");
+    assert_contains(&scratch.error("--mode=instructionCount A.class -o x.xlsx"), "own layout");
     assert_contains(&scratch.error("search wide A.class"), "iinc_w");
     assert_contains(&scratch.error("search jsr A.class"), "no sequence");
     assert_contains(&scratch.error("sequences --length 1000000000 A.class"), "limit of 1 to 32");

@@ -18,7 +18,7 @@ use super::sizes::SizeCount;
 use super::{Command, Context, Error, Inputs, sequences};
 use crate::class::{Opcode, descriptor};
 use crate::report::{Report, Table};
-use spelling::{Declared, quoted};
+use spelling::{AsDeclared, Declared, quoted};
 
 /// JarScan's nine modes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -45,7 +45,8 @@ pub struct Flags {
     #[arg(long, ignore_case = true, hide_short_help = true)]
     pub mode: Option<Mode>,
 
-    /// The size for maxMethodSize; in the counting modes, the rows to keep
+    /// The size for maxMethodSize; the rows to keep in instructionCount, invokeCount, allocationCount
+    /// and nextInstructionFreq
     #[arg(long, value_name = "N", requires = "mode", hide_short_help = true)]
     pub limit: Option<String>,
 
@@ -56,10 +57,6 @@ pub struct Flags {
     /// The instructions for sequenceSearch
     #[arg(long, value_name = "LIST", requires = "mode", hide_short_help = true)]
     pub sequence: Option<Pattern>,
-
-    /// Write the summary to stderr, even if that is no terminal
-    #[arg(long, hide_short_help = true)]
-    pub verbose: bool,
 }
 
 impl Flags {
@@ -67,6 +64,7 @@ impl Flags {
     pub fn command(&self, inputs: &Inputs) -> Option<impl Command + use<>> {
         let mut inputs = inputs.clone();
         // JarScan takes each package as a plain prefix, so a.b also matches a.bc.
+        inputs.filters.packages.retain(|package| !package.trim().is_empty());
         inputs.filters.packages.iter_mut().for_each(|package| *package = package.replace('*', "") + "*");
         Some(JarScan { mode: self.mode?, flags: self.clone(), inputs })
     }
@@ -80,10 +78,9 @@ struct JarScan {
 
 impl Command for JarScan {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let lines = self.lines(context)?;
-        let count = lines.len() as u64;
-        Ok(Report::new("JarScan", [Table::of("lines", lines).text("line", |line| line.into()).build()])
-            .count(count, "rows"))
+        let table = self.table(context)?;
+        let count = table.rows() as u64;
+        Ok(Report::new("JarScan", [table]).count(count, "rows"))
     }
 }
 
@@ -92,13 +89,13 @@ fn positive(number: &Option<String>) -> Option<u32> {
 }
 
 impl JarScan {
-    fn lines(&self, context: &mut Context) -> Result<Vec<String>, Error> {
+    fn table(&self, context: &mut Context) -> Result<Table, Error> {
         let (inputs, flags) = (&self.inputs, &self.flags);
         let required = |name, number| {
             positive(number).ok_or_else(|| Error::new(format_args!("this mode needs --{name}=N, with N above 0")))
         };
         let limit = positive(&flags.limit).map_or(usize::MAX, |limit| limit as usize);
-        Ok(match self.mode {
+        let lines: Vec<String> = match self.mode {
             Mode::MaxMethodSize => self.methods(context, required("limit", &flags.limit)?..=u32::MAX)?,
             Mode::MethodLength => {
                 required("length", &flags.length).and_then(|size| self.methods(context, size..=size))?
@@ -129,7 +126,11 @@ impl JarScan {
                 )
             }
             Mode::SequenceCount => {
-                let runs = sequences::count(context, inputs, required("length", &flags.length)? as usize)?;
+                let runs = sequences::count(
+                    context,
+                    inputs,
+                    sequences::parse_length(flags.length.as_deref().unwrap_or_default())?,
+                )?;
                 let mut runs: Vec<_> = runs.iter().map(|(run, count)| (Reverse(*count), run.to_string())).collect();
                 runs.par_sort_unstable();
                 runs.into_iter().map(|(count, run)| format!("{run},{}", count.0)).collect()
@@ -139,21 +140,30 @@ impl JarScan {
                 let kept = pairs.chunk_by(|a, b| a.first == b.first).flat_map(|group| group.iter().take(limit));
                 kept.map(|pair| format!("{},{},{}", pair.first.mnemonic(), pair.next.mnemonic(), pair.count)).collect()
             }
-            Mode::SequenceSearch => {
-                let pattern = flags.sequence.clone().ok_or_else(|| Error::new("this mode needs --sequence=a,b,..."))?;
-                let (_, found) = context.scan(inputs, &Search::<Declared>::new(pattern))?;
-                let mut found: Vec<_> =
-                    found.iter().map(|found| (found.method.full_name(), found.offset.to_string())).collect();
-                found.par_sort_unstable();
-                found.iter().map(|(method, offset)| format!("{},{offset}", quoted(method))).collect()
-            }
-        })
+            Mode::SequenceSearch => return self.matches(context),
+        };
+        Ok(Table::of("lines", lines).text("line", |line| line.into()).build())
+    }
+
+    /// There can be millions, so their lines are made as they are written.
+    fn matches(&self, context: &mut Context) -> Result<Table, Error> {
+        let pattern = self.flags.sequence.clone().ok_or_else(|| Error::new("this mode needs --sequence=a,b,..."))?;
+        let (_, mut found) = context.scan(&self.inputs, &Search(pattern, AsDeclared))?;
+        // JarScan sorts offsets as text.
+        found.par_sort_unstable_by(|a, b| {
+            let offsets = || itoa::Buffer::new().format(a.offset).cmp(itoa::Buffer::new().format(b.offset));
+            a.method.full_name.cmp(&b.method.full_name).then_with(offsets)
+        });
+        Ok(Table::of("lines", found)
+            .text("line", |found| format!("{},{}", quoted(&found.method.full_name), found.offset).into())
+            .build())
     }
 
     fn methods(&self, context: &mut Context, sizes: RangeInclusive<u32>) -> Result<Vec<String>, Error> {
         let selection = Selection { sizes, include_clinit: false };
-        let mut methods: Vec<Declared> = context.scan(&self.inputs, &FreqInline::selecting(selection, None))?;
-        methods.par_sort_by_cached_key(|method| (Reverse(method.row.size()), method.full_name(), method.line()));
+        let mut methods: Vec<Declared> =
+            context.scan(&self.inputs, &FreqInline { selection, top: None, keep: AsDeclared })?;
+        methods.par_sort_by_cached_key(|method| (Reverse(method.row.size()), method.full_name.clone(), method.line()));
         Ok(methods.par_iter().map(Declared::line).collect())
     }
 }

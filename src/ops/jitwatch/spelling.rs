@@ -1,7 +1,7 @@
 //! How JarScan spells a declared method, which is how `javap` does.
 
 use crate::class::{self, descriptor, signature};
-use crate::ops::{FromMethod, MethodRow};
+use crate::ops::{Keep, MethodRow};
 use crate::report::text::could_be_formula;
 use crate::scan::Method;
 
@@ -10,6 +10,8 @@ const VARARGS: u16 = 0x80;
 pub(super) struct Declared {
     pub row: MethodRow,
     parameters: String,
+    /// `p.A.name(T,int...)`
+    pub full_name: String,
 }
 
 impl AsRef<MethodRow> for Declared {
@@ -18,8 +20,12 @@ impl AsRef<MethodRow> for Declared {
     }
 }
 
-impl FromMethod for Declared {
-    fn from_method(method: &Method<'_>) -> Result<Self, class::Error> {
+pub(super) struct AsDeclared;
+
+impl Keep for AsDeclared {
+    type Row = Declared;
+
+    fn keep(&self, method: &Method<'_>) -> Result<Declared, class::Error> {
         let row = MethodRow::new(method);
         let generic =
             method.member.attributes().text("Signature").and_then(|text| signature::parameters(&text.decode()));
@@ -28,26 +34,22 @@ impl FromMethod for Declared {
         if let Some(element) = parameters.strip_suffix("[]").filter(|_| method.member.access() & VARARGS != 0) {
             parameters = format!("{element}...");
         }
-        Ok(Self { row, parameters })
+        let full_name = format!("{}.{}({parameters})", row.class.name, package_class_and_name(&row)[2]);
+        Ok(Declared { row, parameters, full_name })
     }
 }
 
+fn package_class_and_name(row: &MethodRow) -> [&str; 3] {
+    let (package, class) = row.class.name.rsplit_once('.').unwrap_or(("", &row.class.name));
+    [package, class, if row.name() == "<init>" { class } else { row.name() }]
+}
+
 impl Declared {
-    fn package_class_and_name(&self) -> [&str; 3] {
-        let (package, class) = self.row.class.name.rsplit_once('.').unwrap_or(("", &self.row.class.name));
-        [package, class, if self.row.name() == "<init>" { class } else { self.row.name() }]
-    }
-
-    /// `p.A.name(T,int...)`
-    pub fn full_name(&self) -> String {
-        format!("{}.{}({})", self.row.class.name, self.package_class_and_name()[2], self.parameters)
-    }
-
     /// `"p","A","name","T,int...",530`
     pub fn line(&self) -> String {
         format!(
             "{},{},{}",
-            self.package_class_and_name().map(quoted).join(","),
+            package_class_and_name(&self.row).map(quoted).join(","),
             quoted(&self.parameters),
             self.row.size()
         )

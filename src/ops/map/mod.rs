@@ -44,9 +44,14 @@ impl Command for Options {
             .integer("references", move |()| reference_count)
             .build();
         let ([node_types, packages], [reference_types, top_references]) = (sizes.tables(), references.tables());
-        Ok(Report::new(TITLE, [node_types, summary, reference_types, top_references, packages, sections])
-            .count(total.length, "bytes of classes")
-            .count(file_size, "bytes of files")
-            .count(total.count, "nodes"))
+        // So that the message about a mistyped --table lists this one too.
+        let nodes = (context.is_rehearsal && context.table.is_some()).then(|| nodes::table(Vec::new()));
+        Ok(Report::new(
+            TITLE,
+            [node_types, summary, reference_types, top_references, packages, sections].into_iter().chain(nodes),
+        )
+        .count(total.length, "bytes of classes")
+        .count(file_size, "bytes of files")
+        .count(total.count, "nodes"))
     }
 }

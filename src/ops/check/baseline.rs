@@ -1,0 +1,126 @@
+//! The baseline file: the methods that were already over their limit.
+//!
+//! It has one sorted line for each method, with no count, date or path, so that branches merge well.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use percent_encoding::{percent_decode_str, percent_encode_byte};
+
+use crate::ops::Error;
+use crate::pairing::Identity;
+use crate::report::text::{could_be_formula, is_unprintable};
+
+const HEADER: &str = "# jarscan baseline, version ";
+const VERSION: &str = "1";
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entry {
+    pub class: String,
+    pub name: String,
+    pub descriptor: String,
+    pub release: Option<u16>,
+    pub size: u32,
+    pub fingerprint: Option<u32>,
+}
+
+impl Entry {
+    pub fn identity(&self) -> Identity<'_> {
+        let &Self { release, size, fingerprint, .. } = self;
+        Identity {
+            class: &self.class,
+            name: self.name.as_bytes(),
+            descriptor: self.descriptor.as_bytes(),
+            release,
+            size,
+            fingerprint,
+            jar: "",
+        }
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        let mut words = line.split_whitespace();
+        let mut name = || {
+            percent_decode_str(words.next()?)
+                .decode_utf8()
+                .ok()
+                .map(|name| if name == EMPTY { String::new() } else { name.into_owned() })
+        };
+        let (class, name, descriptor) = (name()?, name()?, name()?);
+        let mut entry =
+            Self { class, name, descriptor, release: None, size: words.next()?.parse().ok()?, fingerprint: None };
+        for word in words.take_while(|word| !word.starts_with('#')) {
+            match word.split_once('=')? {
+                ("release", release) => entry.release = Some(release.parse().ok()?),
+                ("code", code) => entry.fingerprint = Some(u32::from_str_radix(code, 16).ok()?),
+                _ => return None,
+            }
+        }
+        Some(entry)
+    }
+}
+
+/// Stands for an empty name. No real name is a semicolon.
+const EMPTY: &str = ";";
+
+/// Fails unless `text` is a baseline that this release can read, or replace without loss.
+pub(super) fn check_header(path: &Path, text: &str) -> Result<(), Error> {
+    match text.lines().find_map(|line| line.trim().strip_prefix(HEADER)) {
+        Some(VERSION) => Ok(()),
+        Some(version) => {
+            Err(Error::at(path, format_args!("this jarscan reads version {VERSION} of the baseline, not {version}")))
+        }
+        None => Err(Error::at(path, format_args!("not a baseline: it lacks the line '{HEADER}{VERSION}'"))),
+    }
+}
+
+pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>, Error> {
+    check_header(path, text)?;
+    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let entries = lines.map(|(number, line)| {
+        Entry::parse(line).ok_or_else(|| {
+            let cause = if line.starts_with("<<<<<<<") {
+                "a merge conflict is not resolved"
+            } else {
+                "expected 'class method descriptor size'"
+            };
+            Error::new(format_args!("{}:{number}: {cause}", path.display()))
+        })
+    });
+    let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
+    entries.sort_unstable();
+    entries.dedup();
+    Ok(entries)
+}
+
+/// `entries` must be sorted and distinct.
+pub(super) fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{HEADER}{VERSION}")?;
+    entries.iter().try_for_each(|entry| {
+        write!(
+            out,
+            "{} {}",
+            [&entry.class, &entry.name, &entry.descriptor].map(|name| escape(name)).join(" "),
+            entry.size
+        )?;
+        entry.release.map_or(Ok(()), |release| write!(out, " release={release}"))?;
+        entry.fingerprint.map_or(Ok(()), |code| write!(out, " code={code:08x}"))?;
+        writeln!(out)
+    })
+}
+
+fn escape(name: &str) -> String {
+    let mut escaped = if name.is_empty() { EMPTY.to_owned() } else { String::new() };
+    for (at, character) in name.char_indices() {
+        if character.is_whitespace()
+            || is_unprintable(character)
+            || "%#\u{feff}".contains(character)
+            || (at == 0 && could_be_formula(name))
+        {
+            escaped.extend(character.encode_utf8(&mut [0; 4]).bytes().map(percent_encode_byte));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}

@@ -1,0 +1,275 @@
+//! What an upgrade changed.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Command, Context, Error, Filters, MethodRow};
+use crate::class::{self, Utf8};
+use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
+use crate::pairing::{Identity, fingerprint, pair, unnumbered};
+use crate::report::{Report, Table};
+use crate::scan::{Class, ClassOrigin, Method, Operation};
+
+/// Show which methods crossed a limit between two builds
+#[derive(Debug, Clone, clap::Args)]
+pub struct Options {
+    /// The older jar or folder
+    pub old: PathBuf,
+
+    /// The newer jar or folder
+    pub new: PathBuf,
+
+    /// The largest size that is within the limit
+    #[arg(long, value_name = "N", default_value_t = FREQ_INLINE_SIZE)]
+    pub freq_inline: u32,
+
+    /// Show every change of size, also within the limit
+    #[arg(long)]
+    pub all: bool,
+
+    /// Also compare static initializers
+    #[arg(long)]
+    pub include_clinit: bool,
+
+    /// What to leave out.
+    #[command(flatten)]
+    pub filters: Filters,
+}
+
+impl Command for Options {
+    fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        let mut classes = Vec::new();
+        for (is_new, path) in [(false, &self.old), (true, &self.new)] {
+            let inventory = Inventory { is_new, include_clinit: self.include_clinit };
+            let found = context.scan_paths(std::slice::from_ref(path), &self.filters, &inventory)?.classes;
+            if found.is_empty() && !context.is_rehearsal {
+                return Err(Error::at(path, "there is no class here to compare"));
+            }
+            super::append(&mut classes, found);
+        }
+        classes.par_sort_unstable_by(|a, b| a.family.cmp(&b.family));
+        let mut rows: Vec<Row> =
+            classes.par_chunk_by(|a, b| a.family == b.family).flat_map_iter(|family| self.compare(family)).collect();
+        // Freeing the records takes as long as comparing them, so it happens beside the rest.
+        rayon::spawn(|| drop(classes));
+        let limit = self.freq_inline;
+        rows.par_sort_unstable_by(|a, b| a.rank(limit).cmp(&b.rank(limit)));
+
+        let counts = Change::ALL
+            .map(|change| (rows.iter().filter(|row| row.change == change).count() as u64, change.label().to_owned()));
+        let table = Table::of("changes", rows)
+            .text("change", |row| row.change.label().into())
+            .method_name(|row| &row.method)
+            .integer("old_size", |row| row.old_size)
+            .integer("new_size", |row| row.new_size)
+            .integer("delta", Row::delta)
+            .text("verdict", move |row| row.new_size.map(|size| Verdict::of(size, limit).label()).into())
+            .detail(3)
+            .method_details(|row| Some(&row.method))
+            .text("old_method", |row| row.old_method.as_ref().into())
+            .detail(7);
+        Ok(Report { headline: counts.into(), ..Report::new("Changes in method size", [table.build()]) })
+    }
+}
+
+/// Worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Crossed,
+    Added,
+    Grew,
+    Shrank,
+    Fixed,
+    Removed,
+}
+
+impl Change {
+    const ALL: [Self; 6] = [Self::Crossed, Self::Added, Self::Grew, Self::Shrank, Self::Fixed, Self::Removed];
+
+    fn of(old: Option<u32>, new: Option<u32>, limit: u32) -> Self {
+        let standing = |size| Verdict::of(size, limit).max(Verdict::AtLimit);
+        match (old, new) {
+            (None, _) => Self::Added,
+            (_, None) => Self::Removed,
+            (Some(old), Some(new)) if standing(new) > standing(old) => Self::Crossed,
+            (Some(old), Some(new)) if standing(new) < standing(old) => Self::Fixed,
+            _ if new > old => Self::Grew,
+            _ => Self::Shrank,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        ["crossed", "added", "grew", "shrank", "fixed", "removed"][self as usize]
+    }
+}
+
+struct Row {
+    change: Change,
+    /// The new method, or the old one if it was removed.
+    method: MethodRow,
+    old_size: Option<u32>,
+    new_size: Option<u32>,
+    /// The old class, name and descriptor, if they were different.
+    old_method: Option<String>,
+}
+
+impl Row {
+    fn delta(&self) -> i64 {
+        i64::from(self.new_size.unwrap_or(0)) - i64::from(self.old_size.unwrap_or(0))
+    }
+
+    fn rank(&self, limit: u32) -> impl Ord {
+        let worst = Verdict::of(self.old_size.max(self.new_size).unwrap_or(0), limit).max(Verdict::AtLimit);
+        (
+            worst == Verdict::AtLimit,
+            self.change,
+            Reverse((worst, self.delta().abs())),
+            &self.method,
+            self.old_size,
+            &self.old_method,
+        )
+    }
+}
+
+impl Options {
+    fn matters(&self, size: u32) -> bool {
+        self.all || Verdict::of(size, self.freq_inline) > Verdict::AtLimit
+    }
+
+    fn compare(&self, family: &[ClassRecord]) -> Vec<Row> {
+        let is_unchanged =
+            matches!(family, [a, b] if a.is_new != b.is_new && a.methods == b.methods && a.texts == b.texts);
+        if !family.iter().any(|class| self.matters(class.largest)) || is_unchanged {
+            return Vec::new();
+        }
+        let [old, new] = [false, true].map(|is_new| {
+            let classes = family.iter().filter(|class| class.is_new == is_new);
+            classes.flat_map(ClassRecord::methods).unzip::<_, _, Vec<_>, Vec<_>>()
+        });
+        let rows = pair(&old.0, &new.0).into_iter().filter_map(|(before, after)| {
+            let (before, after) = (before.map(|at| (&old.0[at], old.1[at])), after.map(|at| (&new.0[at], new.1[at])));
+            let (old_size, new_size) = (before.map(|method| method.0.size), after.map(|method| method.0.size));
+            let (shown, (class, line)) = after
+                .or(before)
+                .filter(|_| old_size != new_size && self.matters(old_size.max(new_size).unwrap_or(0)))?;
+            let renamed = before
+                .map(|method| method.0)
+                .filter(|old| (old.class, old.name, old.descriptor) != (shown.class, shown.name, shown.descriptor));
+            Some(Row {
+                change: Change::of(old_size, new_size, self.freq_inline),
+                method: MethodRow::from_parts(
+                    Arc::clone(class),
+                    &Utf8(shown.name).decode(),
+                    &Utf8(shown.descriptor).decode(),
+                    shown.size,
+                    line,
+                ),
+                old_size,
+                new_size,
+                old_method: renamed
+                    .map(|old| [old.class, ".", &Utf8(old.name).decode(), &Utf8(old.descriptor).decode()].concat()),
+            })
+        });
+        rows.collect()
+    }
+}
+
+/// Keeps every method, since a small one may be the partner of a big one.
+struct Inventory {
+    is_new: bool,
+    include_clinit: bool,
+}
+
+/// A class's methods in two allocations: the two sides of a large upgrade have millions.
+struct ClassRecord {
+    /// The name without numbers. Methods pair only within one family.
+    family: Box<[u8]>,
+    is_new: bool,
+    origin: Arc<ClassOrigin>,
+    largest: u32,
+    methods: Box<[MethodRecord]>,
+    /// Each method's name and descriptor, one after another.
+    texts: Box<[u8]>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct MethodRecord {
+    name_length: u16,
+    descriptor_length: u16,
+    size: u16,
+    line: Option<u16>,
+    fingerprint: Option<u32>,
+}
+
+impl ClassRecord {
+    fn methods(&self) -> impl Iterator<Item = (Identity<'_>, (&Arc<ClassOrigin>, Option<u16>))> {
+        let (mut texts, home) = (&*self.texts, &self.origin.home);
+        let shared = Identity {
+            class: &self.origin.name,
+            release: home.release(),
+            jar: home.jar.file_name(),
+            ..Identity::default()
+        };
+        self.methods.iter().map(move |method| {
+            let mut next = |length: u16| texts.split_off(..length.into()).unwrap_or_default();
+            let (name, descriptor) = (next(method.name_length), next(method.descriptor_length));
+            (
+                Identity { name, descriptor, size: method.size.into(), fingerprint: method.fingerprint, ..shared },
+                (&self.origin, method.line),
+            )
+        })
+    }
+}
+
+#[derive(Default)]
+struct Records {
+    classes: Vec<ClassRecord>,
+    methods: Vec<MethodRecord>,
+    texts: Vec<u8>,
+    scratch: Vec<u8>,
+}
+
+impl Operation for Inventory {
+    type Tally = Records;
+
+    fn visit_method(&self, records: &mut Records, method: &Method<'_>) -> Result<(), class::Error> {
+        if self.include_clinit || !method.member.is_static_initializer() {
+            let (name, descriptor) = (method.member.name().0, method.member.descriptor().0);
+            records.methods.push(MethodRecord {
+                name_length: name.len() as u16,
+                descriptor_length: descriptor.len() as u16,
+                size: method.code.size() as u16,
+                line: method.code.first_line(),
+                fingerprint: fingerprint(method, &mut records.scratch)?,
+            });
+            records.texts.extend_from_slice(name);
+            records.texts.extend_from_slice(descriptor);
+        }
+        Ok(())
+    }
+
+    fn leave_class(
+        &self,
+        Records { classes, methods, texts, .. }: &mut Records,
+        class: &Class<'_>,
+    ) -> Result<(), class::Error> {
+        classes.push(ClassRecord {
+            family: unnumbered(class.file.name().0).into(),
+            is_new: self.is_new,
+            origin: Arc::clone(class.origin()),
+            largest: methods.iter().map(|method| method.size.into()).max().unwrap_or(0),
+            methods: methods[..].into(),
+            texts: texts[..].into(),
+        });
+        methods.clear();
+        texts.clear();
+        Ok(())
+    }
+
+    fn merge(&self, into: &mut Records, from: Records) {
+        super::append(&mut into.classes, from.classes);
+    }
+}
