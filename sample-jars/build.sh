@@ -24,3 +24,8 @@ pack shop.war -C "$work/war" .
 compile advice
 kotlinc src/advice/com/acme/advice/*.kt -d "$work/advice"
 pack advice.jar -C "$work/advice" .
+
+compile before
+pack mixers-1.jar -C "$work/before" .
+compile after
+pack mixers-2.jar -C "$work/after" .

@@ -20,8 +20,11 @@ pub(super) fn stretches(body: &Body<'_>) -> Vec<Range<usize>> {
     }
     (0..body.len()).for_each(|at| jumps_over[at + 1] += jumps_over[at]);
 
-    let starts_line = |at: usize| body.lines[at].number.is_none_or(|line| Some(line) != body.lines[at - 1].number);
-    let boundaries: Vec<usize> = (1..body.len()).filter(|&at| starts_line(at) && body.depth(at) == 0).collect();
+    let is_boundary = |&at: &usize| match body.lines[at].number {
+        Some(line) => Some(line) != body.lines[at - 1].number,
+        None => body.depth(at) == 0,
+    };
+    let boundaries: Vec<usize> = (1..body.len()).filter(is_boundary).collect();
     let size = body.code.size();
     let cut = |nesting: i32| {
         let mut stretches = Vec::new();

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Command, Context, Error, Filters, MethodRow};
 use crate::class::{self, Utf8};
 use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
-use crate::pairing::{Identity, fingerprint, pair, unnumbered};
+use crate::pairing::{Fingerprints, Identity, pair, unnumbered};
 use crate::report::{Report, Table};
 use crate::scan::{Class, ClassOrigin, Method, Operation};
 
@@ -229,11 +229,16 @@ struct Records {
     classes: Vec<ClassRecord>,
     methods: Vec<MethodRecord>,
     texts: Vec<u8>,
-    scratch: Vec<u8>,
+    fingerprints: Fingerprints,
 }
 
 impl Operation for Inventory {
     type Tally = Records;
+
+    fn visit_class(&self, records: &mut Records, class: &Class<'_>) -> Result<(), class::Error> {
+        records.fingerprints.start(class);
+        Ok(())
+    }
 
     fn visit_method(&self, records: &mut Records, method: &Method<'_>) -> Result<(), class::Error> {
         if self.include_clinit || !method.member.is_static_initializer() {
@@ -243,7 +248,7 @@ impl Operation for Inventory {
                 descriptor_length: descriptor.len() as u16,
                 size: method.code.size() as u16,
                 line: method.code.first_line(),
-                fingerprint: fingerprint(method, &mut records.scratch)?,
+                fingerprint: records.fingerprints.of(method)?,
             });
             records.texts.extend_from_slice(name);
             records.texts.extend_from_slice(descriptor);

@@ -4,15 +4,31 @@
 
 use super::numbering::{is_numbered, unnumbered};
 use crate::class::{Error, Opcode};
-use crate::scan::Method;
+use crate::scan::{Class, Method};
 
-/// A checksum of the instructions and their operands, for a method whose name a recompile can change.
-///
-/// It leaves out what also changes then: pool indexes, jump distances, and the numbers in names.
-pub(crate) fn fingerprint(method: &Method<'_>, scratch: &mut Vec<u8>) -> Result<Option<u32>, Error> {
-    if !is_numbered(method.member.name().0) && !is_numbered(method.class.file.name().0) {
-        return Ok(None);
+/// Takes the fingerprints of one class's methods after another's.
+#[derive(Default)]
+pub(crate) struct Fingerprints {
+    is_class_numbered: bool,
+    scratch: Vec<u8>,
+}
+
+impl Fingerprints {
+    pub fn start(&mut self, class: &Class<'_>) {
+        self.is_class_numbered = is_numbered(class.file.name().0);
     }
+
+    /// Only a method whose name a recompile can change has one.
+    pub fn of(&mut self, method: &Method<'_>) -> Result<Option<u32>, Error> {
+        (self.is_class_numbered || is_numbered(method.member.name().0))
+            .then(|| checksum(method, &mut self.scratch))
+            .transpose()
+    }
+}
+
+/// Covers the instructions and their operands, but not what a recompile changes: pool indexes, jump
+/// distances, and the numbers in names.
+fn checksum(method: &Method<'_>, scratch: &mut Vec<u8>) -> Result<u32, Error> {
     scratch.clear();
     let code = &method.code;
     for instruction in method.instructions()? {
@@ -27,5 +43,5 @@ pub(crate) fn fingerprint(method: &Method<'_>, scratch: &mut Vec<u8>) -> Result<
         scratch.extend(code.local(instruction).map(|local| local.slot as u8));
         scratch.extend(code.number(instruction).into_iter().flat_map(i32::to_le_bytes));
     }
-    Ok(Some(crc32fast::hash(scratch)))
+    Ok(crc32fast::hash(scratch))
 }

@@ -7,7 +7,7 @@ mod numbering;
 
 use std::borrow::Cow;
 
-pub(crate) use fingerprint::fingerprint;
+pub(crate) use fingerprint::Fingerprints;
 pub(crate) use numbering::unnumbered;
 
 /// What is known of a method on one side.

@@ -11,9 +11,11 @@ fn starts_number(name: &[u8], at: usize) -> bool {
 
 /// Whether a recompile can give this name to something else.
 pub(crate) fn is_numbered(name: &[u8]) -> bool {
-    // Most names have no digit at all, and this loop has no branch.
-    name.iter().fold(false, |any, byte| any | byte.is_ascii_digit())
-        && (0..name.len()).rev().any(|at| starts_number(name, at))
+    let follows_mark = |mark: usize| {
+        [mark + 1, mark + "_closure".len()].into_iter().any(|at| at < name.len() && starts_number(name, at))
+    };
+    // Numbers come last in most names that have them.
+    memchr::memchr3_iter(b'$', b'-', b'_', name).rev().any(follows_mark)
 }
 
 /// The name with `#` for each such number: `lambda$run$#`, `Outer$#`.

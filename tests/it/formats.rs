@@ -19,6 +19,10 @@ const COMMANDS: &[&str] = &[
     "sequences shop.war",
     "next-opcode shop.war",
     "search new,dup shop.war",
+    "explain Pricing.total app.jar",
+    "diff app.jar text-1.10.jar",
+    "check shop.war",
+    "--why shop.war",
     "map shop.war",
     "map shop.war --table nodes",
 ];
@@ -56,7 +60,7 @@ fn every_command_gives_the_same_rows_in_every_format() {
         assert!(COMMANDS.iter().any(|run| run.starts_with(command.get_name())), "{command} is not tested");
     }
     for command in COMMANDS {
-        for extension in ["csv", "json", "txt", "xlsx", "html", "md"] {
+        for extension in ["csv", "json", "txt", "xlsx", "html", "md", "sarif"] {
             let ran = scratch.run(&format!("{command} -o out.{extension}"));
             assert!(ran.code < 2, "{command}: {}", ran.stderr);
         }
@@ -65,6 +69,9 @@ fn every_command_gives_the_same_rows_in_every_format() {
         assert!(count > 0, "{command}");
         assert_eq!(markdown_cells(&scratch.read("out.md")).len(), (count + 1) * width, "{command}");
         assert!(scratch.read("out.txt").lines().count() > count.min(3), "{command}");
+
+        let sarif: Value = serde_json::from_str(&scratch.read("out.sarif")).unwrap();
+        assert_eq!(sarif["runs"][0]["results"].as_array().unwrap().len(), count);
 
         let json: Value = serde_json::from_str(&scratch.read("out.json")).unwrap();
         let (sheets, page) = (workbook(&scratch, "out.xlsx"), html_tables(&scratch.read("out.html")));

@@ -2,7 +2,10 @@
 
 mod archives;
 mod bad_input;
+mod check;
 mod class_reader;
+mod diff;
+mod explain;
 mod fixtures;
 mod folders;
 mod formats;

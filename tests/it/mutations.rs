@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use jarscan::class::{ClassFile, Index};
+use jarscan::flow::Analysis;
 use jarscan::ops::freq_inline::FreqInline;
 use jarscan::scan::Scanner;
 
@@ -31,11 +32,15 @@ pub fn sample_classes() -> Vec<Vec<u8>> {
 fn reads(bytes: &[u8]) -> bool {
     let (mut index, mut instructions) = (Index::default(), Vec::new());
     let Ok(class) = ClassFile::parse(bytes, &mut index) else { return false };
-    class.methods().filter_map(|method| method.code()).all(|code| {
+    let mut bytes_in_nodes = 0;
+    class.for_each_node(|node| bytes_in_nodes += node.span.len());
+    assert_eq!(bytes_in_nodes, bytes.len());
+    class.methods().filter_map(|method| Some((method, method.code()?))).all(|(method, code)| {
         let _ = (class.source_file(), code.first_line(), code.handlers().count());
         code.decode(&mut instructions).is_ok()
+            && Analysis::new(&class, &method, code, &instructions).and_then(|analysis| analysis.plan(20)).is_ok()
             && instructions.iter().all(|instruction| {
-                let _ = code.constant(instruction).map(|index| class.pool().member(index));
+                let _ = code.describe(instruction);
                 let mut targets =
                     code.cases(instruction).into_iter().map(|case| case.1).chain(code.target(instruction));
                 targets.all(|target| code.position(&instructions, instruction, target).is_ok())
@@ -54,9 +59,9 @@ fn every_truncated_class_is_refused() {
 #[test]
 fn mutated_classes_never_panic() {
     let mut rng = Rng::with_seed(1);
-    for class in sample_classes() {
-        let read = (0..2000).filter(|_| reads(&mutate(&class, &mut rng))).count();
-        assert!((1..2000).contains(&read), "the mutations should hit both harmless and harmful bytes");
+    for class in [sample_classes(), classes_in(&sample("advice.jar"))].concat() {
+        let read = (0..500).filter(|_| reads(&mutate(&class, &mut rng))).count();
+        assert!((1..500).contains(&read), "the mutations should hit both harmless and harmful bytes");
     }
 }
 

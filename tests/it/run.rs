@@ -26,7 +26,10 @@ impl Scratch {
     }
 
     pub fn new() -> Self {
-        SAMPLES.into_iter().fold(Self::empty(), |scratch, name| scratch.with(name, sample(name)))
+        SAMPLES
+            .into_iter()
+            .chain(["advice.jar", "mixers-1.jar", "mixers-2.jar"])
+            .fold(Self::empty(), |scratch, name| scratch.with(name, sample(name)))
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -117,4 +120,11 @@ impl Ran {
 #[track_caller]
 pub fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in {text:?}");
+}
+
+/// `PATH` with the binary's folder in front.
+pub fn path_with_jarscan() -> std::ffi::OsString {
+    let path = std::env::var_os("PATH").unwrap();
+    std::env::join_paths(Path::new(BINARY).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&path)))
+        .unwrap()
 }

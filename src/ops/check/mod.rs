@@ -77,7 +77,8 @@ impl Command for Options {
         let unused = (0..).zip(&config.rules).filter(|(number, _)| !used_rules.contains(number));
         context.warnings.extend(unused.map(|(_, rule)| format!("{} matches no method", rule.origin)));
 
-        let mut entries: Vec<Entry> = offenders.iter().map(|offender| offender.entry.clone()).chain(mended).collect();
+        let mut entries: Vec<Entry> =
+            offenders.par_iter().map(|offender| offender.entry.clone()).chain(mended).collect();
         entries.par_sort_unstable();
         entries.dedup();
         if let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline) {
@@ -167,7 +168,7 @@ impl Options {
     }
 
     fn report(&self, violations: Vec<Violation>, classes: u64) -> Report {
-        let digest = violations.iter().flat_map(|violation| {
+        let digest = violations.par_iter().flat_map_iter(|violation| {
             let place = violation.offender.method.source().map_or(String::new(), |source| source + ": ");
             [place + &violation.message()]
                 .into_iter()

@@ -6,7 +6,7 @@ use super::baseline::Entry;
 use super::config::{Reach, Rule};
 use crate::class;
 use crate::ops::MethodRow;
-use crate::pairing::fingerprint;
+use crate::pairing::Fingerprints;
 use crate::scan::{Class, Method, Operation};
 
 pub(super) struct Offenders<'a> {
@@ -35,7 +35,7 @@ pub(super) struct Found {
     /// For the current class: the rules that may apply, and its entries in the baseline.
     rules: Vec<(usize, Reach)>,
     known: std::ops::Range<usize>,
-    scratch: Vec<u8>,
+    fingerprints: Fingerprints,
 }
 
 impl Offenders<'_> {
@@ -63,6 +63,7 @@ impl Operation for Offenders<'_> {
 
     fn visit_class(&self, found: &mut Found, class: &Class<'_>) -> Result<(), class::Error> {
         found.classes += 1;
+        found.fingerprints.start(class);
         if !self.rules.is_empty() || !self.known.is_empty() {
             let name = class.file.name().dotted();
             found.rules.clear();
@@ -97,7 +98,7 @@ impl Operation for Offenders<'_> {
             descriptor: descriptor.into_owned(),
             release: method.class.home.release(),
             size,
-            fingerprint: fingerprint(method, &mut found.scratch)?,
+            fingerprint: found.fingerprints.of(method)?,
         };
         let Some(limit) = passed else {
             found.mended.push(entry);
