@@ -9,6 +9,15 @@ pub(crate) fn utf8(source: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
+/// The same, and what is then not UTF-8 becomes U+FFFD.
+pub(crate) fn lossy_utf8(source: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .strip_bom(true)
+        .build(source)
+}
+
 /// Far above any configuration, baseline or list of paths.
 const TEXT_FILE_BYTES: u64 = 1 << 30;
 

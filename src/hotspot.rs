@@ -9,6 +9,9 @@ pub const FREQ_INLINE_SIZE: u32 = 325;
 /// `HugeMethodLimit`: the largest method that is compiled at all.
 pub const HUGE_METHOD_LIMIT: u32 = 8000;
 
+/// `DesiredMethodLimit`: C2 inlines nothing that would bring a compilation to this size.
+pub const DESIRED_METHOD_LIMIT: u32 = 8000;
+
 /// What HotSpot does with a hot method of some size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {

@@ -33,6 +33,7 @@ pub mod flow;
 pub mod format;
 pub mod hotspot;
 pub mod input;
+pub mod jit;
 pub mod ops;
 mod pairing;
 mod pattern;

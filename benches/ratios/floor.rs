@@ -16,6 +16,13 @@ pub fn inflate_all(paths: &[PathBuf]) -> u64 {
     files.par_iter().with_max_len(1).map(|path| inflate_file(path)).sum()
 }
 
+/// The floor for logs: read them.
+pub fn read_all(paths: &[PathBuf]) -> u64 {
+    let read =
+        |path| std::io::copy(&mut std::io::BufReader::with_capacity(1 << 17, File::open(path)?), &mut std::io::sink());
+    paths.iter().map(|path| read(path).expect("a readable log")).sum()
+}
+
 fn inflate_file(path: &Path) -> u64 {
     let name = path.as_os_str().as_encoded_bytes();
     if name.ends_with(b".class") {

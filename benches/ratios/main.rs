@@ -36,6 +36,9 @@ const CASES: &[(&str, &str)] = &[
     ("all-methods", "--freq-inline 1"),
 ];
 
+const LOG_CASES: &[(&str, &str)] =
+    &[("hot", "hot --jit"), ("compilations", "compilations --jit"), ("code-cache", "code-cache --jit")];
+
 #[derive(Parser)]
 struct Flags {
     /// Jars and folders, scanned together; two are also compared
@@ -47,6 +50,9 @@ struct Flags {
     /// JdkScan.java, to time it too; JAVA_HOME must be JDK 24 or later
     #[arg(long)]
     jdk_scan: Option<PathBuf>,
+    /// The inputs are JIT logs: time the commands that read those, beside a plain read
+    #[arg(long)]
+    logs: bool,
     /// Timed runs of each case, after one to warm the file cache
     #[arg(long, default_value_t = 7)]
     runs: usize,
@@ -95,6 +101,7 @@ fn main() {
     let flags = Flags::parse();
     match flags.child.as_deref() {
         Some("floor") => println!("{}", floor::inflate_all(&flags.inputs)),
+        Some("read") => println!("{}", floor::read_all(&flags.inputs)),
         Some(_) => println!("{}", Scanner::default().scan(&flags.inputs, &FreqInline::new(325)).tally.len()),
         None => compare(&flags),
     }
@@ -103,15 +110,16 @@ fn main() {
 fn compare(flags: &Flags) {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let (this, inputs) = (std::env::current_exe().expect("the benchmark's path"), &flags.inputs);
-    let mut cases = vec![Case::new("library", &this, "--child library", inputs)];
+    let (floor, listed) = if flags.logs { ("--child read", LOG_CASES) } else { ("--child floor", CASES) };
+    let mut cases = Vec::from_iter((!flags.logs).then(|| Case::new("library", &this, "--child library", inputs)));
     cases.extend(
-        CASES.iter().map(|(name, arguments)| Case::new(name, env!("CARGO_BIN_EXE_jarscan"), arguments, inputs)),
+        listed.iter().map(|(name, arguments)| Case::new(name, env!("CARGO_BIN_EXE_jarscan"), arguments, inputs)),
     );
     if inputs.len() == 2 {
         cases.push(Case::new("diff", env!("CARGO_BIN_EXE_jarscan"), "diff", inputs));
     }
     cases.retain(|case| flags.only.is_empty() || flags.only.iter().any(|name| name == case.name));
-    cases.insert(0, Case::new("floor", &this, "--child floor", inputs));
+    cases.insert(0, Case::new("floor", &this, floor, inputs));
     cases.extend(flags.jdk_scan.as_ref().map(|source| jdk_scan(source, scratch.path(), inputs)));
 
     for _ in 0..=flags.runs {

@@ -38,12 +38,12 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
         table: common.table.clone(),
         columns: common.columns.clone(),
         top: common.top,
-        output: output.file(),
+        outputs: output.file().into_iter().collect(),
         ..Context::default()
     };
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&*flags.chosen_command()));
-    let report = report.and_then(|report| match &context.output {
+    let report = report.and_then(|report| match &output.file() {
         // A mistyped path must not cost the last good report.
         Some(path) if path.is_file() && !context.has_read && !context.problems.is_empty() => {
             Err(Error::at(path, "left as it was, since no input could be read"))

@@ -69,6 +69,12 @@ pub(super) fn find(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error
         found.extend(range);
     }
     found.iter().for_each(|range| findings.mark(range.clone(), Purpose::Logging));
+    // If something else under a guard cannot move, the calls still can.
+    for range in &found {
+        for call in range.clone().filter(|&at| body.call(at).is_some_and(|call| is_log_call(&call))) {
+            findings.offer(Purpose::Logging, "logging", body.statement(call)?);
+        }
+    }
     findings.offer_runs(Purpose::Logging, ["logging", "logging"], &found);
     Ok(())
 }

@@ -63,7 +63,7 @@ impl Purpose {
 
     /// Whether such code is rarely run, so that a call to it costs nothing.
     fn is_cold(self) -> bool {
-        self <= Self::Logging
+        matches!(self, Self::Assert | Self::Handler | Self::ThrowPath | Self::Logging)
     }
 }
 

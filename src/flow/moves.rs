@@ -12,12 +12,12 @@ use crate::class::Error;
 /// A smaller gain is not worth a method.
 const WORTHWHILE_BYTES: u32 = 4;
 
-pub(super) const LAST_CASES: &str = "end of the switch";
-
 #[derive(Clone)]
 pub(super) struct Move {
     pub purpose: Purpose,
     pub name: &'static str,
+    /// Where it goes, in words.
+    pub destination: &'static str,
     pub ranges: Vec<Range<usize>>,
     pub bytes: u32,
     pub saved: u32,
@@ -63,7 +63,9 @@ fn price(body: &Body<'_>, piece: &Piece, limit: u32) -> Result<Option<Move>, Err
         bytes += length;
         saved += length.saturating_sub(call);
     }
-    Ok(Some(Move { purpose: piece.purpose, name: piece.name, ranges: piece.ranges.clone(), bytes, saved }))
+    let destination =
+        if piece.purpose == Purpose::ThrowPath { "a method that returns the exception" } else { "a method of its own" };
+    Ok(Some(Move { purpose: piece.purpose, name: piece.name, destination, ranges: piece.ranges.clone(), bytes, saved }))
 }
 
 /// Moves the last cases to a second switch, which `default` calls: as few as are enough, or as many as fit there.
@@ -76,7 +78,9 @@ fn last_cases(body: &Body<'_>, switch: &Switch, limit: u32) -> Result<Option<Mov
         let (kept, moved) = switch.cases.split_at(first);
         let range = moved[0].code.start..switch.end;
         let new_method = body.bytes(range.clone()) + switches::instruction_length(&keys(moved), 1) + 1;
-        if new_method > limit || kept.iter().any(|case| case.is_default) {
+        if new_method > limit
+            || kept.iter().any(|case| case.is_default && !super::throws::is_generated(body, &case.code))
+        {
             break;
         }
         body.spend(switch.cases.len())?;
@@ -86,7 +90,14 @@ fn last_cases(body: &Body<'_>, switch: &Switch, limit: u32) -> Result<Option<Mov
             .saturating_sub(switches::instruction_length(&keys(kept), body.offset(switch.at)));
         let bytes = body.bytes(range.clone()) + table;
         let saved = bytes.saturating_sub(call);
-        best = Some(Move { purpose: Purpose::SwitchTable, name: LAST_CASES, ranges: vec![range], bytes, saved });
+        best = Some(Move {
+            purpose: Purpose::SwitchTable,
+            name: "end of the switch",
+            destination: "a second switch in a method that the default case calls",
+            ranges: vec![range],
+            bytes,
+            saved,
+        });
         if body.code.size().saturating_sub(saved) + HEADROOM <= limit {
             break;
         }

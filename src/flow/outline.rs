@@ -90,12 +90,16 @@ enum Exit {
     To(usize),
 }
 
-/// `also_from` is an instruction that may jump into the middle of the range.
+/// With `also_from`, that instruction is the only way in, to any part of the range.
 fn only_exit(body: &Body<'_>, range: &Range<usize>, also_from: Option<usize>) -> Option<Exit> {
     let graph = &body.graph;
     let blocks = graph.blocks_in(range);
     let is_inside = |block| blocks.contains(&block) || also_from.is_some_and(|at| graph.block(at) == block);
-    if blocks.clone().skip(1).any(|block| graph.incoming(block).iter().any(|edge| !is_inside(edge.from))) {
+    if blocks
+        .clone()
+        .skip(usize::from(also_from.is_none()))
+        .any(|block| graph.incoming(block).iter().any(|edge| !is_inside(edge.from)))
+    {
         return None;
     }
     let mut exits = blocks.clone().flat_map(|block| {

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::body::Body;
+use super::heavy;
 use super::moves::{self, Move};
 use super::switches::Switch;
-use super::{Purpose, heavy};
 
 /// How many moves, stretches and cases are shown when the limit cannot be reached.
 const SHOWN: usize = 3;
@@ -67,7 +67,7 @@ pub(super) fn top_suggestion(body: &Body<'_>, chosen: &[Move], limit: u32) -> Op
 
 fn not_enough(body: &Body<'_>, chosen: &[Move]) -> String {
     match chosen {
-        [] => "no move is enough: there is no cold code to move".to_owned(),
+        [] => "no move is enough: nothing here can move as it stands".to_owned(),
         _ => format!("no move is enough: all of them together leave {} bytes", moves::size_after(body, chosen)),
     }
 }
@@ -84,16 +84,12 @@ fn place(body: &Body<'_>, range: &Range<usize>) -> (String, String) {
 }
 
 fn describe_move(body: &Body<'_>, chosen: &Move, size: &mut u32) -> Suggestion {
-    let Move { purpose, name, ranges, bytes, saved } = chosen;
+    let Move { purpose, name, destination, ranges, bytes, saved } = chosen;
     let (lines, at) = place(body, &ranges[0]);
     let before = std::mem::replace(size, size.saturating_sub(*saved));
     let copies = if ranges.len() > 1 { format!(" in its {} copies", ranges.len()) } else { String::new() };
-    let how = match purpose {
-        Purpose::ThrowPath => "moved to a method that returns the exception",
-        _ if *name == moves::LAST_CASES => "moved to a second switch in a method that the default case calls",
-        _ => "moved to a method of its own",
-    };
-    let text = format!("the {name} at {at} takes {bytes} bytes{copies}; {how}, {before} becomes {size}");
+    let text =
+        format!("the {name} at {at} takes {bytes} bytes{copies}; moved to {destination}, {before} becomes {size}");
     Suggestion {
         kind: purpose.label(),
         lines: Some(lines),
@@ -111,11 +107,8 @@ fn heavy_part(body: &Body<'_>, kind: &'static str, name: &str, range: &Range<usi
 }
 
 fn heaviest_cases(body: &Body<'_>, switches: &[Switch]) -> Vec<Suggestion> {
-    let mut cases: Vec<_> = switches
-        .iter()
-        .filter(|switch| !switch.is_hash_lookup)
-        .flat_map(|switch| switch.cases.iter().map(move |case| (switch, case)))
-        .collect();
+    let mut cases: Vec<_> =
+        switches.iter().flat_map(|switch| switch.cases.iter().map(move |case| (switch, case))).collect();
     cases.sort_by_key(|(_, case)| Reverse(body.bytes(case.code.clone())));
     let cases = cases.into_iter().take(SHOWN).map(|(switch, case)| {
         // The key of a string or an enum is a number that the source does not show.

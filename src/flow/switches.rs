@@ -6,18 +6,33 @@ use std::ops::Range;
 use super::body::Body;
 use super::graph::falls_through;
 use super::{Findings, Purpose};
-use crate::class::{Error, Flow};
+use crate::class::{Error, Flow, Opcode};
 
 pub(super) fn find(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error> {
-    let switches = all(body)?;
+    let mut switches = all(body)?;
+    switches.iter().for_each(|switch| findings.mark(switch.at..switch.at + 1, Purpose::SwitchTable));
+    switches.retain(|switch| !switch.is_hash_lookup && !is_on_coroutine_state(body, switch.at));
     for switch in &switches {
-        findings.mark(switch.at..switch.at + 1, Purpose::SwitchTable);
-        if !switch.is_hash_lookup {
-            findings.offer(Purpose::SwitchTable, "switch", switch.start..switch.end);
-        }
+        // If every other case returns, nothing shows where the switch ends and the rest of the method starts.
+        let has_tail = switch.cases.last().is_some_and(|last| {
+            last.is_default && body.ends_path(last.code.start - 1) && body.ends_path(last.code.end - 1)
+        });
+        findings.offer(
+            Purpose::SwitchTable,
+            if has_tail { "switch, with all that its default leads to," } else { "switch" },
+            switch.start..switch.end,
+        );
     }
     findings.switches = switches;
     Ok(())
+}
+
+/// Whether the instruction at a position is the switch that Kotlin puts at the top of a `suspend fun`.
+pub(super) fn is_on_coroutine_state(body: &Body<'_>, at: usize) -> bool {
+    at > 0
+        && body.opcode(at).flow() == Flow::Switch
+        && body.opcode(at - 1) == Opcode::GETFIELD
+        && body.member(at - 1).is_some_and(|field| field.name == "label")
 }
 
 pub(super) struct Switch {
@@ -29,7 +44,7 @@ pub(super) struct Switch {
     pub end: usize,
     pub cases: Vec<Case>,
     /// javac turns a switch on strings into two. The first finds a number for the second.
-    pub is_hash_lookup: bool,
+    is_hash_lookup: bool,
     pub is_on_strings: bool,
 }
 

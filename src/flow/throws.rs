@@ -1,5 +1,7 @@
 //! Blocks that can only end in a throw.
 
+use std::ops::Range;
+
 use super::body::Body;
 use super::{Findings, Purpose};
 use crate::class::{Error, Flow, Opcode};
@@ -39,9 +41,27 @@ pub(super) fn find(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error
         // A handler's first instruction stays, and handlers that only pass the exception on gain nothing.
         if graph.predecessors(graph.block(run.start)).next().is_some()
             && findings.purposes[run.end - 1] != Purpose::Assert
+            && !is_generated(body, &run)
         {
             findings.offer(Purpose::ThrowPath, "throw", run);
         }
     }
     Ok(())
+}
+
+/// A throw that is not in the source: the default of an exhaustive switch, or of a coroutine's states.
+pub(super) fn is_generated(body: &Body<'_>, run: &Range<usize>) -> bool {
+    const THROWN: [&str; 4] = [
+        "java/lang/IncompatibleClassChangeError",
+        "java/lang/MatchException",
+        "kotlin/NoWhenBranchMatchedException",
+        "scala/MatchError",
+    ];
+    let is_thrown = run
+        .end
+        .checked_sub(2)
+        .and_then(|at| body.call(at))
+        .is_some_and(|new| THROWN.iter().any(|name| new.class == *name));
+    let mut sources = body.graph.predecessors(body.graph.block(run.start)).map(|block| body.graph.span(block).end - 1);
+    is_thrown || sources.any(|jump| super::switches::is_on_coroutine_state(body, jump))
 }

@@ -9,7 +9,33 @@ use super::kind::Kind;
 #[derive(Debug, Clone, Default)]
 pub struct Exclude {
     globs: GlobSet,
-    class_name_part: String,
+    class_names: ClassNames,
+}
+
+/// The file names of the classes that are worth inflating. The JVM loads only a class that is filed
+/// under its own name, so a search for known classes needs no others.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum ClassNames {
+    #[default]
+    Any,
+    Containing(String),
+    /// Without the package and the extension.
+    Exactly(foldhash::HashSet<Vec<u8>>),
+}
+
+impl ClassNames {
+    fn admit(&self, entry: &[u8]) -> bool {
+        match self {
+            Self::Any => true,
+            // Such a name may be in any encoding.
+            _ if !entry.is_ascii() => true,
+            Self::Containing(part) => entry.contains_str(part),
+            Self::Exactly(names) => {
+                let stem = &entry[..memchr::memrchr(b'.', entry).unwrap_or(0)];
+                names.contains(&stem[memchr::memrchr2(b'/', b'\\', stem).map_or(0, |slash| slash + 1)..])
+            }
+        }
+    }
 }
 
 impl Exclude {
@@ -21,12 +47,12 @@ impl Exclude {
             let glob = glob.as_ref().trim_start_matches("./").trim_end_matches('/');
             all.extend([build(glob)?, build(&format!("**/{glob}"))?]);
         }
-        GlobSet::new(all).map(|globs| Self { globs, class_name_part: String::new() })
+        GlobSet::new(all).map(|globs| Self { globs, class_names: ClassNames::Any })
     }
 
-    /// Also leaves out the class entries of archives whose file names lack `part`.
-    pub(crate) fn require_in_class_names(&mut self, part: &str) {
-        part.clone_into(&mut self.class_name_part);
+    /// Also leaves out the class entries of archives that have other names.
+    pub(crate) fn keep_only(&mut self, class_names: ClassNames) {
+        self.class_names = class_names;
     }
 
     pub(super) fn file(&self, path: &Path) -> bool {
@@ -40,8 +66,7 @@ impl Exclude {
 
     /// Whether the entry, or a folder above it in its archive, is left out.
     pub(super) fn entry(&self, archive: &str, name: &[u8]) -> bool {
-        let is_other_class = || Kind::of_name(name) == Some(Kind::Class) && !name.contains_str(&self.class_name_part);
-        if !self.class_name_part.is_empty() && is_other_class() {
+        if !self.class_names.admit(name) && Kind::of_name(name) == Some(Kind::Class) {
             return true;
         }
         !self.globs.is_empty() && {

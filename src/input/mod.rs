@@ -24,6 +24,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 pub use directory::{Directory, Entry};
+pub(crate) use exclude::ClassNames;
 pub use exclude::Exclude;
 pub use read::read;
 pub use walk::{InputFile, find};

@@ -3,10 +3,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Command, Filters, Inputs};
-use crate::input::{self, Problem, Progress};
-use crate::replace::real_path;
+use crate::input::{self, ClassNames, Problem, Progress};
+use crate::replace::{probe, real_path};
 use crate::report::{Chart, Report, Table};
 use crate::scan::{Operation, Scanner};
+
+/// A list of more paths than this comes from a search, and not from a build.
+const NAMED_FOLDERS: usize = 1000;
 
 /// Why a command gave no report at all.
 #[derive(Debug, thiserror::Error)]
@@ -46,8 +49,8 @@ pub struct Context {
     pub columns: Vec<String>,
     /// How many rows to keep in the first table.
     pub top: Option<usize>,
-    /// The real path of a file that the report will replace. It is refused as an input.
-    pub output: Option<PathBuf>,
+    /// The real paths of the files that will be written. They are refused as inputs.
+    pub outputs: Vec<PathBuf>,
     /// Counters for another thread to watch.
     pub progress: Arc<Progress>,
     /// What could not be read. The report is complete only if this stays empty.
@@ -60,6 +63,8 @@ pub struct Context {
     pub examined: Vec<PathBuf>,
     /// The filters that were applied, in words.
     pub narrowing: String,
+    /// The folders among the inputs that hold nothing to scan.
+    pub empty_folders: Vec<PathBuf>,
     /// Whether any input could be read.
     pub has_read: bool,
     /// Whether the command runs only to show the shape of its report. It then reads and writes nothing.
@@ -135,12 +140,20 @@ impl Context {
     }
 
     fn guard_real(&self, path: &Path, real_path: &Path) -> Result<(), Error> {
-        match &self.output {
-            Some(output) if output == real_path => {
-                Err(Error::at(path, "this is an input, so the output cannot go there"))
-            }
-            _ => Ok(()),
+        if self.outputs.iter().any(|output| output == real_path) {
+            return Err(Error::at(path, "this is an input, so the output cannot go there"));
         }
+        Ok(())
+    }
+
+    /// Announces a file that the command will write besides its report.
+    pub(super) fn reserve_output(&mut self, path: &Path) -> Result<(), Error> {
+        let real_path = probe(path).and_then(|()| real_path(path)).map_err(|error| Error::at(path, error))?;
+        if self.outputs.contains(&real_path) {
+            return Err(Error::at(path, "two outputs cannot go to one file"));
+        }
+        self.outputs.push(real_path);
+        Ok(())
     }
 
     /// Runs `operation` over the inputs, and keeps the problems.
@@ -155,34 +168,46 @@ impl Context {
         filters: &Filters,
         operation: &O,
     ) -> Result<O::Tally, Error> {
-        self.scan_named(paths, filters, "", operation)
+        self.scan_named(paths, filters, ClassNames::Any, operation)
     }
 
-    /// Reads only the class files that have `name_part` in their names.
+    /// Reads only the class files that have these names.
     pub(super) fn scan_named<O: Operation>(
         &mut self,
         paths: &[PathBuf],
         filters: &Filters,
-        name_part: &str,
+        names: ClassNames,
         operation: &O,
     ) -> Result<O::Tally, Error> {
         if self.is_rehearsal {
             return Ok(O::Tally::default());
         }
-        if self.output.is_some() {
+        if !self.outputs.is_empty() {
             paths.iter().try_for_each(|path| self.guard(path))?;
         }
         let mut scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
-        scanner.exclude.require_in_class_names(name_part);
+        let is_whole = matches!(names, ClassNames::Any);
+        scanner.exclude.keep_only(names);
         if !self.examined.ends_with(paths) {
             self.examined.extend_from_slice(paths);
         }
         self.narrowing = filters.to_string();
         let (files, problems) = input::find(paths, &scanner.exclude);
         files.iter().try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
+        let is_empty = |folder: &&PathBuf| {
+            let real_folder = folder.canonicalize().unwrap_or_default();
+            !files.iter().any(|file| file.path.starts_with(folder) || file.real_path.starts_with(&real_folder))
+        };
+        // Leaving out a whole folder on purpose is another matter.
+        self.empty_folders = paths
+            .iter()
+            .filter(|path| filters.exclude.is_empty() && paths.len() <= NAMED_FOLDERS && path.is_dir())
+            .filter(is_empty)
+            .cloned()
+            .collect();
         let scanned = scanner.scan_files(&files, problems, operation);
         self.has_read |= scanned.classes_found > 0;
-        if scanned.classes_visited == 0 && name_part.is_empty() {
+        if scanned.classes_visited == 0 && is_whole {
             self.warnings.push(match scanned.classes_found {
                 0 if !scanned.problems.is_empty() => "no class could be read".to_owned(),
                 0 if !filters.exclude.is_empty() => {

@@ -68,7 +68,7 @@ impl Command for Options {
             .integer("delta", Row::delta)
             .text("verdict", move |row| row.new_size.map(|size| Verdict::of(size, limit).label()).into())
             .detail(3)
-            .method_details(|row| Some(&row.method))
+            .method_details(|row| &row.method)
             .text("old_method", |row| row.old_method.as_ref().into())
             .detail(7);
         Ok(Report { headline: counts.into(), ..Report::new("Changes in method size", [table.build()]) })
@@ -102,7 +102,14 @@ impl Change {
     }
 
     fn label(self) -> &'static str {
-        ["crossed", "added", "grew", "shrank", "fixed", "removed"][self as usize]
+        match self {
+            Self::Crossed => "crossed",
+            Self::Added => "added",
+            Self::Grew => "grew",
+            Self::Shrank => "shrank",
+            Self::Fixed => "fixed",
+            Self::Removed => "removed",
+        }
     }
 }
 

@@ -167,7 +167,7 @@ pub(super) fn rank(row: &MethodRow) -> (Reverse<u32>, &MethodRow) {
 /// The `methods` table, largest first.
 pub fn table<R: AsRef<MethodRow> + Send + Sync + 'static>(mut rows: Vec<R>, limit: u32) -> TableBuilder<R> {
     rows.par_sort_unstable_by(|a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
-    columns(Table::of("methods", rows), limit, R::as_ref).method_details(|row| Some(row.as_ref()))
+    columns(Table::of("methods", rows), limit, R::as_ref).method_details(R::as_ref)
 }
 
 /// `class`, `method`, `size`, `over_by` and `verdict`.

@@ -74,6 +74,10 @@ impl Inputs {
         if self.is_empty() {
             return Err(Error::new("nothing to scan: name a jar or a folder (see --help)"));
         }
+        self.optional_paths(context)
+    }
+
+    pub(super) fn optional_paths(&self, context: &Context) -> Result<Vec<PathBuf>, Error> {
         let mut paths = self.paths.clone();
         if let Some(list) = self.files_from.as_ref().filter(|_| !context.is_rehearsal) {
             context.guard(if list == "-" { Path::new("/dev/stdin") } else { list })?;

@@ -103,18 +103,25 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
     }
 
     /// `parameters`, `descriptor`, `source`, `artifact` and `jar`.
-    pub(super) fn method_details(self, method: fn(&R) -> Option<&MethodRow>) -> Self {
-        self.text("parameters", move |row| {
-            method(row).map(|method| descriptor::parameters(method.descriptor(), ", ")).into()
-        })
-        .detail(4)
-        .text("descriptor", move |row| method(row).map(MethodRow::descriptor).into())
-        .detail(6)
-        .path("source", move |row| method(row).and_then(MethodRow::source).into())
-        .detail(2)
-        .path("artifact", move |row| method(row).and_then(|method| method.class.home.jar.artifact.as_ref()).into())
-        .detail(5)
-        .path("jar", move |row| method(row).map(|method| &method.class.home.label).into())
-        .detail(1)
+    pub(super) fn method_details(self, method: fn(&R) -> &MethodRow) -> Self {
+        self.signature(move |row| Some(method(row).descriptor())).whereabouts(move |row| Some(method(row)))
+    }
+
+    /// `parameters` and `descriptor`.
+    pub(super) fn signature(self, of: impl Fn(&R) -> Option<&str> + Copy + Send + Sync + 'static) -> Self {
+        self.text("parameters", move |row| of(row).map(|text| descriptor::parameters(text, ", ")).into())
+            .detail(4)
+            .text("descriptor", move |row| of(row).into())
+            .detail(6)
+    }
+
+    /// `source`, `artifact` and `jar`.
+    pub(super) fn whereabouts(self, method: impl Fn(&R) -> Option<&MethodRow> + Copy + Send + Sync + 'static) -> Self {
+        self.path("source", move |row| method(row).and_then(MethodRow::source).into())
+            .detail(2)
+            .path("artifact", move |row| method(row).and_then(|method| method.class.home.jar.artifact.as_ref()).into())
+            .detail(5)
+            .path("jar", move |row| method(row).map(|method| &method.class.home.label).into())
+            .detail(1)
     }
 }

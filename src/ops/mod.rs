@@ -3,18 +3,24 @@
 pub mod allocations;
 pub mod calls;
 pub mod check;
+pub mod code_cache;
+pub mod compilations;
 mod context;
 pub mod counter;
 pub mod diff;
 pub mod explain;
 pub mod freq_inline;
+pub mod hot;
 mod inputs;
 pub mod jars;
 pub mod jitwatch;
+mod join;
+mod logs;
 pub mod map;
 mod method_row;
 pub mod next_opcode;
 pub mod opcodes;
+mod query;
 pub mod search;
 pub mod sequences;
 pub mod sizes;
@@ -22,7 +28,9 @@ mod why;
 
 pub use context::{Context, Error};
 pub use inputs::{Filters, Inputs};
+pub use logs::Logs;
 pub use method_row::{Keep, MethodRow, Plain};
+pub use query::Query;
 
 use crate::report::Report;
 
@@ -48,9 +56,12 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    Hot: hot,
     Explain: explain,
     Diff: diff,
     Check: check,
+    Compilations: compilations,
+    CodeCache: code_cache,
     Sizes: sizes,
     Opcodes: opcodes,
     Calls: calls,

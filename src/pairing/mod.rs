@@ -66,16 +66,40 @@ pub(crate) fn pair(old: &[Identity<'_>], new: &[Identity<'_>]) -> Vec<Pair> {
             continue;
         }
         let mut open: Vec<Open<'_>> = namesakes.iter().map(|(_, open)| *open).collect();
+        let (all_open, first_pair) = (open.clone(), pairs.len());
         for rule in [Rule::SameName, Rule::SameCode, Rule::SameNumbers, Rule::SameDescriptor, Rule::OnlyOneLeft] {
             for scope in [Scope::SameJar, Scope::SameLibrary, Scope::SameRelease, Scope::Anywhere] {
                 apply(rule, scope, &mut open, &mut pairs);
             }
+        }
+        if let Some(in_order) = (!open.is_empty()).then(|| in_order(all_open, &pairs[first_pair..])).flatten() {
+            pairs.splice(first_pair.., in_order);
+            continue;
         }
         pairs.extend(
             open.iter().map(|open| if open.is_new { (None, Some(open.position)) } else { (Some(open.position), None) }),
         );
     }
     pairs
+}
+
+/// Pairs numbered methods by rank, if their numbers have only shifted: both sides have the same
+/// descriptors in the same order, and that agrees with every pair that is already `certain`.
+fn in_order(mut all: Vec<Open<'_>>, certain: &[Pair]) -> Option<Vec<Pair>> {
+    all.sort_by_key(|Open { is_new, method, .. }| {
+        (*is_new, method.class.len(), method.class, method.name.len(), method.name)
+    });
+    let (old, new) = all.split_at(all.partition_point(|open| !open.is_new));
+    let is_distinct = |side: &[Open<'_>]| {
+        side.windows(2)
+            .all(|pair| (pair[0].method.class, pair[0].method.name) != (pair[1].method.class, pair[1].method.name))
+    };
+    let is_alike = |(a, b): (&Open<'_>, &Open<'_>)| unnumbered(a.method.descriptor) == unnumbered(b.method.descriptor);
+    (old.len() == new.len() && is_distinct(old) && is_distinct(new) && old.iter().zip(new).all(is_alike))
+        .then_some(())?;
+    let mut pairs: Vec<Pair> = old.iter().zip(new).map(|(old, new)| (Some(old.position), Some(new.position))).collect();
+    pairs.sort_unstable();
+    certain.iter().all(|pair| pairs.binary_search(pair).is_ok()).then_some(pairs)
 }
 
 /// A method that has no partner yet.
@@ -192,6 +216,7 @@ mod tests {
         let old = ["l$0 () 400 1", "l$1 () 500 2"];
         assert_eq!(partners(&old, &["l$0 () 400 9", "l$1 () 400 1", "l$2 () 500 2"]), [Some(1), Some(2)]);
         assert_eq!(partners(&old, &["l$0 () 410 7", "l$1 () 510 8"]), [Some(0), Some(1)]);
+        assert_eq!(partners(&old, &["l$9 () 390 7", "l$10 () 490 8"]), [Some(0), Some(1)]);
         assert_eq!(partners(&old, &["l$0 () 5 9", "l$1 () 410 7", "l$2 () 510 8"]), [None, None]);
     }
 

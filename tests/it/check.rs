@@ -44,6 +44,10 @@ fn the_most_specific_budget_decides_and_exemptions_win() {
 fn a_mistyped_key_is_an_error_with_its_line() {
     let scratch = Scratch::new().with("jarscan.toml", "limit = 400\n\n[[budget]]\npattern = 'a'\nlimt = 35\n");
     assert_contains(&scratch.error("check app.jar"), "jarscan.toml:5: unknown field `limt`");
+    scratch.write("jarscan.toml", "[[budget]]\npattern = 'a'\nlimit = 20000");
+    assert_contains(&scratch.error("check app.jar"), "jarscan.toml:3: a method over 8000 bytes");
+    scratch.write("jarscan.toml", "limit = 400\n[[budget]]\npattern = 'Shipping.rate(int, int)'\nlimit = 35");
+    assert_eq!(check(&scratch, "app.jar"), (1, "rate".into()));
     assert_contains(&scratch.with("jarscan.toml", "version = 2").error("check app.jar"), "reads version 1");
 }
 
@@ -90,6 +94,7 @@ fn a_gate_never_passes_by_accident() {
     scratch.stdout("check app.jar --baseline b --update-baseline");
     let before = scratch.read("b");
     assert_contains(&scratch.error("check app.jar bad.jar --baseline b"), "bad.jar");
+    assert_contains(&scratch.error("check app.jar empty --baseline b"), "empty: the folder holds no class");
     assert_contains(&scratch.error("check empty"), "no class to check");
     assert_contains(&scratch.error("check app.jar --packages none"), "no class to check");
     assert_contains(&scratch.error("check app.jar --baseline missing"), "--update-baseline creates");
@@ -139,4 +144,14 @@ fn the_maven_recipe_passes_fails_and_passes_again() {
     assert_eq!(failed.code, 1);
     assert_contains(&failed.stdout, "the run of asserts at lines 6-8");
     assert_eq!(build(&crate::explain::with_asserts_moved(&grown)).code, 0);
+}
+
+#[test]
+fn an_overload_does_not_inherit_the_allowance_of_a_deleted_one() {
+    let scratch =
+        Scratch::empty().with("A.class", class_with_code("A", &[("m", "(I)V", &code(400)), ("m", "(J)V", &code(9))]));
+    scratch.stdout("check A.class --baseline b --update-baseline");
+    assert_contains(&scratch.read("b"), "A m (I)V 400\nA m (J)V fits\n");
+    scratch.write("A.class", class_with_code("A", &[("m", "(J)V", &code(385))]));
+    assert_eq!(check(&scratch, "A.class --baseline b"), (1, "m".into()));
 }

@@ -138,3 +138,18 @@ pub fn with_asserts_moved(source: &str) -> String {
         .replace("member) {\n        long", "member) { check(unitCents, quantity, discountPercent);\n long");
     format!("{}{helper}}}", rest.strip_suffix('}').unwrap())
 }
+
+#[test]
+fn advice_keeps_behaviour_and_names_only_code_in_the_source() {
+    let scratch = Scratch::new();
+    let kinds = |method: &str, limit: u32| {
+        scratch
+            .rows(&format!("explain {method} advice.jar --freq-inline {limit} --table suggestions"), "kind")
+            .join(" ")
+    };
+    assert_eq!(kinds("fallsThrough", 60).split(' ').next(), Some("not-enough"));
+    assert_eq!(kinds("logsAndCounts", 40), "logging");
+    assert!(!kinds("InlineKt.resumed", 100).contains("throw-path") && !kinds("InlineKt.resumed", 100).contains("case"));
+    // What is left is `iload_1, iload_0, idiv, ireturn`.
+    assert_eq!(scratch.rows("explain asserted advice.jar --table breakdown", "kind,bytes")[1], "other 4");
+}

@@ -23,6 +23,9 @@ const COMMANDS: &[&str] = &[
     "diff app.jar text-1.10.jar",
     "check shop.war",
     "--why shop.war",
+    "hot --jit jit/recording.jfr jit/workload.jar",
+    "compilations --jit jit/log-compilation.xml",
+    "code-cache --jit jit/codelist.txt --jit jit/codecache.txt",
     "map shop.war",
     "map shop.war --table nodes",
 ];
@@ -55,7 +58,7 @@ fn html_tables(page: &str) -> Value {
 
 #[test]
 fn every_command_gives_the_same_rows_in_every_format() {
-    let scratch = Scratch::new();
+    let scratch = crate::hot::logs();
     for command in jarscan::ops::Subcommand::augment_subcommands(clap::Command::new("")).get_subcommands() {
         assert!(COMMANDS.iter().any(|run| run.starts_with(command.get_name())), "{command} is not tested");
     }

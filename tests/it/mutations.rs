@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use jarscan::class::{ClassFile, Index};
 use jarscan::flow::Analysis;
+use jarscan::jit::{Log, Wanted};
 use jarscan::ops::freq_inline::FreqInline;
 use jarscan::scan::Scanner;
 
@@ -88,6 +89,24 @@ fn damaged_jars_never_give_a_wrong_row() {
                 !is_clean || rows.len() == all.len() || names(&mutated) != names(&jar),
                 "a class was lost without a word"
             );
+        }
+    }
+}
+
+#[test]
+fn damaged_logs_never_panic() {
+    let mut rng = Rng::with_seed(3);
+    for name in
+        ["log-compilation.xml", "print-inlining.txt", "xlog.txt", "codelist.txt", "codecache.txt", "recording.jfr"]
+    {
+        let bytes = std::fs::read(crate::run::repository("tests/data/jit").join(name)).unwrap();
+        let read = |bytes: &[u8]| {
+            Log::new(Wanted { compilations: true, all_refusals: true }).read(name.as_ref(), bytes).is_ok()
+        };
+        assert!(read(&bytes));
+        for _ in 0..10 {
+            read(&bytes[..rng.usize(..bytes.len())]);
+            read(&(0..10).fold(bytes.clone(), |bytes, _| mutate(&bytes, &mut rng)));
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::report::text::{could_be_formula, is_unprintable};
 
 const HEADER: &str = "# jarscan baseline, version ";
 const VERSION: &str = "1";
+const WITHIN_LIMIT: &str = "fits";
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry {
@@ -20,13 +21,14 @@ pub(super) struct Entry {
     pub name: String,
     pub descriptor: String,
     pub release: Option<u16>,
-    pub size: u32,
+    /// `None` for a method within its limit, which is here only as the namesake of an offender.
+    pub size: Option<u32>,
     pub fingerprint: Option<u32>,
 }
 
 impl Entry {
     pub fn identity(&self) -> Identity<'_> {
-        let &Self { release, size, fingerprint, .. } = self;
+        let (&Self { release, fingerprint, .. }, size) = (self, self.size.unwrap_or(0));
         Identity {
             class: &self.class,
             name: self.name.as_bytes(),
@@ -47,8 +49,8 @@ impl Entry {
                 .map(|name| if name == EMPTY { String::new() } else { name.into_owned() })
         };
         let (class, name, descriptor) = (name()?, name()?, name()?);
-        let mut entry =
-            Self { class, name, descriptor, release: None, size: words.next()?.parse().ok()?, fingerprint: None };
+        let size = Some(words.next()?).filter(|size| *size != WITHIN_LIMIT).map(str::parse).transpose().ok()?;
+        let mut entry = Self { class, name, descriptor, release: None, size, fingerprint: None };
         for word in words.take_while(|word| !word.starts_with('#')) {
             match word.split_once('=')? {
                 ("release", release) => entry.release = Some(release.parse().ok()?),
@@ -101,7 +103,7 @@ pub(super) fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
             out,
             "{} {}",
             [&entry.class, &entry.name, &entry.descriptor].map(|name| escape(name)).join(" "),
-            entry.size
+            entry.size.map_or(WITHIN_LIMIT.to_owned(), |size| size.to_string())
         )?;
         entry.release.map_or(Ok(()), |release| write!(out, " release={release}"))?;
         entry.fingerprint.map_or(Ok(()), |code| write!(out, " code={code:08x}"))?;

@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::ops::Error;
+use crate::hotspot::HUGE_METHOD_LIMIT;
+use crate::ops::{Error, Query};
 use crate::pattern;
 
 const VERSION: u32 = 1;
@@ -15,7 +16,7 @@ const VERSION: u32 = 1;
 #[serde(deny_unknown_fields)]
 struct File {
     version: Option<u32>,
-    limit: Option<u32>,
+    limit: Option<Limit>,
     #[serde(default)]
     budget: Vec<Budget>,
     #[serde(default)]
@@ -26,7 +27,21 @@ struct File {
 #[serde(deny_unknown_fields)]
 struct Budget {
     pattern: Spanned<String>,
-    limit: u32,
+    limit: Limit,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "u32")]
+struct Limit(u32);
+
+impl TryFrom<u32> for Limit {
+    type Error = String;
+
+    fn try_from(limit: u32) -> Result<Self, String> {
+        let refusal =
+            || format!("a method over {HUGE_METHOD_LIMIT} bytes is never compiled; to allow one, use [[exempt]]");
+        (limit <= HUGE_METHOD_LIMIT).then_some(Self(limit)).ok_or_else(refusal)
+    }
 }
 
 #[derive(Deserialize)]
@@ -52,6 +67,8 @@ pub(super) struct Rule {
     /// The class or package, or the class and the method, with dots between.
     name: String,
     descriptor: Option<String>,
+    /// The pattern as `explain` would take it.
+    query: Option<Query>,
 }
 
 impl Config {
@@ -68,7 +85,7 @@ impl Config {
                 format_args!("this jarscan reads version {VERSION} of the file, not {version}"),
             ));
         }
-        let budgets = file.budget.into_iter().map(|budget| (budget.pattern, Some(budget.limit)));
+        let budgets = file.budget.into_iter().map(|budget| (budget.pattern, Some(budget.limit.0)));
         let rules = budgets.chain(file.exempt.into_iter().map(|exemption| (exemption.pattern, None))).map(
             |(pattern, limit)| {
                 let written = pattern.get_ref().trim();
@@ -78,6 +95,7 @@ impl Config {
                     limit,
                     name: name.replace("::", ".").replace(['#', '/'], "."),
                     descriptor: (!descriptor.is_empty()).then(|| descriptor.to_owned()),
+                    query: written.parse().ok().filter(|query: &Query| query.names_class() && !written.contains('*')),
                 }
             },
         );
@@ -85,7 +103,7 @@ impl Config {
         rules.sort_by_key(|rule| {
             (rule.limit.is_some(), Reverse((rule.name.replace('*', "").len(), rule.descriptor.is_some())), rule.limit)
         });
-        Ok(Self { limit: file.limit, rules })
+        Ok(Self { limit: file.limit.map(|limit| limit.0), rules })
     }
 }
 
@@ -101,18 +119,25 @@ impl Rule {
     pub fn reach(&self, class: &str) -> Reach {
         let literal = self.name.split('*').next().unwrap_or_default();
         let mut enclosing = class.match_indices(['.', '$']).map(|(end, _)| &class[..end]).chain([class]);
-        if self.descriptor.is_none() && enclosing.any(|name| pattern::matches(&self.name, name)) {
+        if self.descriptor.is_none()
+            && (enclosing.any(|name| pattern::matches(&self.name, name))
+                || class.rsplit('.').next() == Some(&self.name))
+        {
             Reach::All
-        } else if class.starts_with(literal) || literal.starts_with(class) {
+        } else if class.starts_with(literal)
+            || literal.starts_with(class)
+            || self.query.as_ref().is_some_and(|query| query.matches_class(class))
+        {
             Reach::Some
         } else {
             Reach::None
         }
     }
 
-    /// `qualified` is `class.method`.
-    pub fn matches_method(&self, qualified: &str, descriptor: &str) -> bool {
-        pattern::matches(&self.name, qualified)
-            && self.descriptor.as_ref().is_none_or(|start| descriptor.starts_with(start))
+    pub fn matches_method(&self, class: &str, name: &str, descriptor: &str) -> bool {
+        let is_queried = |query: &Query| query.matches_method(name, descriptor) && query.matches_class(class);
+        self.query.as_ref().is_some_and(is_queried)
+            || (pattern::matches(&self.name, &[class, ".", name].concat())
+                && self.descriptor.as_ref().is_none_or(|start| descriptor.starts_with(start)))
     }
 }

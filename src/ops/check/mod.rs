@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::{Command, Context, Error, Inputs};
 use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
+use crate::input::Problem;
 use crate::pairing::pair;
 use crate::replace::replace;
 use crate::report::text::agreeing;
@@ -63,30 +64,39 @@ impl Command for Options {
         }
         let (config, known) = (self.read_config(context)?, self.read_baseline(context)?);
         let limit = self.freq_inline.or(config.limit).unwrap_or(FREQ_INLINE_SIZE).min(HUGE_METHOD_LIMIT);
-        let operation = Offenders {
-            limit,
-            rules: &config.rules,
-            include_clinit: self.include_clinit,
-            known: &known,
-            wants_advice: !self.update_baseline,
-        };
-        let Found { offenders, mended, used_rules, classes, .. } = context.scan(&self.inputs, &operation)?;
-        if classes == 0 {
+        let (paths, filters) = (self.inputs.paths(context)?, &self.inputs.filters);
+        let offenders_of = |known| Offenders::new(limit, &config.rules, self.include_clinit, known);
+        let mut operation = offenders_of(&known);
+        operation.wants_advice = !self.update_baseline;
+        let found = context.scan_paths(&paths, filters, &operation)?;
+        if found.classes == 0 {
             return Err(Error::new("there is no class to check"));
         }
-        let unused = (0..).zip(&config.rules).filter(|(number, _)| !used_rules.contains(number));
+        let unbuilt = context
+            .empty_folders
+            .iter()
+            .map(|folder| Problem::new(folder.display(), "the folder holds no class and no jar"));
+        context.problems.extend(unbuilt.collect::<Vec<_>>());
+        let unused = (0..).zip(&config.rules).filter(|(number, _)| !found.used_rules.contains(number));
         context.warnings.extend(unused.map(|(_, rule)| format!("{} matches no method", rule.origin)));
 
-        let mut entries: Vec<Entry> =
-            offenders.par_iter().map(|offender| offender.entry.clone()).chain(mended).collect();
-        entries.par_sort_unstable();
-        entries.dedup();
+        let entries = found.entries();
+        let Found { offenders, classes, .. } = found;
         if let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline) {
+            // Only now is it known whose namesakes to record.
+            let entries = if context.problems.is_empty() {
+                context.scan_paths(&paths, filters, &offenders_of(&entries))?.entries()
+            } else {
+                Vec::new()
+            };
             if !context.problems.is_empty() {
                 return Err(Error::at(path, "not written, since the scan is incomplete"));
             }
             replace(path, |out| baseline::write(&entries, out)).map_err(|error| Error::at(path, error))?;
-            return Ok(self.report(Vec::new(), classes).count(entries.len() as u64, "methods recorded"));
+            let count = entries.iter().filter(|entry| entry.size.is_some()).count() as u64;
+            let digest =
+                vec![format!("{} now holds {count} {} over the limit.", path.display(), agreeing(count, "methods"))];
+            return Ok(Report { digest, ..self.report(Vec::new(), classes) }.count(count, "methods recorded"));
         }
 
         let total = offenders.len();
@@ -112,12 +122,12 @@ fn violations(offenders: Vec<Offender>, known: &[Entry], entries: &[Entry]) -> V
     let [old, new] = [known, entries].map(|side| side.iter().map(Entry::identity).collect::<Vec<_>>());
     let pairs = if known.is_empty() { Vec::new() } else { pair(&old, &new) };
     let allowed: BTreeMap<&Entry, u32> =
-        pairs.into_iter().filter_map(|(old, new)| Some((&entries[new?], known[old?].size))).collect();
+        pairs.into_iter().filter_map(|(old, new)| Some((&entries[new?], known[old?].size?))).collect();
     let judged = offenders
         .into_par_iter()
         .map(|offender| Violation { baseline_size: allowed.get(&offender.entry).copied(), offender });
     let mut violations: Vec<_> =
-        judged.filter(|violation| violation.baseline_size < Some(violation.offender.entry.size)).collect();
+        judged.filter(|violation| violation.baseline_size < violation.offender.entry.size).collect();
     violations.par_sort_unstable_by(|a, b| {
         (Reverse(a.over_by()), &a.offender.method).cmp(&(Reverse(b.over_by()), &b.offender.method))
     });
@@ -126,7 +136,7 @@ fn violations(offenders: Vec<Offender>, known: &[Entry], entries: &[Entry]) -> V
 
 impl Violation {
     fn over_by(&self) -> u32 {
-        self.offender.entry.size - self.offender.limit
+        self.offender.method.size() - self.offender.limit
     }
 
     fn message(&self) -> String {
@@ -179,12 +189,12 @@ impl Options {
         let (count, roots) = (violations.len() as u64, Arc::new(self.source_root.clone()));
         let table = Table::of("violations", violations)
             .method_name(|row| &row.offender.method)
-            .integer("size", |row| row.offender.entry.size)
+            .integer("size", |row| row.offender.method.size())
             .integer("limit", |row| row.offender.limit)
             .integer("over_by", Violation::over_by)
             .integer("baseline_size", |row| row.baseline_size)
-            .text("verdict", |row| Verdict::of(row.offender.entry.size, row.offender.limit).label().into())
-            .method_details(|row| Some(&row.offender.method))
+            .text("verdict", |row| Verdict::of(row.offender.method.size(), row.offender.limit).label().into())
+            .method_details(|row| &row.offender.method)
             .path("file", move |row| sources::source_path(&row.offender.method.class, &roots).into())
             .detail(7)
             .sentence("message", |row| row.message().into())

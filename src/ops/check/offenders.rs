@@ -2,19 +2,24 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
 use super::baseline::Entry;
 use super::config::{Reach, Rule};
 use crate::class;
 use crate::ops::MethodRow;
-use crate::pairing::Fingerprints;
+use crate::pairing::{Fingerprints, unnumbered};
 use crate::scan::{Class, Method, Operation};
 
 pub(super) struct Offenders<'a> {
-    pub limit: u32,
-    pub rules: &'a [Rule],
-    pub include_clinit: bool,
+    limit: u32,
+    rules: &'a [Rule],
+    include_clinit: bool,
     /// The baseline, sorted.
-    pub known: &'a [Entry],
+    known: &'a [Entry],
+    /// Its class and method names without numbers. Only methods that share these can be paired.
+    families: HashMap<Vec<u8>, HashSet<Vec<u8>>>,
     pub wants_advice: bool,
 }
 
@@ -28,28 +33,50 @@ pub(super) struct Offender {
 #[derive(Default)]
 pub(super) struct Found {
     pub offenders: Vec<Offender>,
-    /// Methods of the baseline that are now within their limit, so that no other can take their place.
-    pub mended: Vec<Entry>,
+    /// The namesakes of the baseline's methods that are within their limit. Pairing needs them all.
+    pub namesakes: Vec<Entry>,
     pub used_rules: BTreeSet<usize>,
     pub classes: u64,
-    /// For the current class: the rules that may apply, and its entries in the baseline.
+    /// For the current class: the rules that may apply, and its family if the baseline has that.
     rules: Vec<(usize, Reach)>,
-    known: std::ops::Range<usize>,
+    family: Option<Vec<u8>>,
     fingerprints: Fingerprints,
 }
 
-impl Offenders<'_> {
+impl Found {
+    /// The offenders and the namesakes, sorted and distinct.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<_> =
+            self.offenders.par_iter().map(|offender| &offender.entry).chain(&self.namesakes).cloned().collect();
+        entries.par_sort_unstable();
+        entries.dedup();
+        entries
+    }
+}
+
+impl<'a> Offenders<'a> {
+    pub fn new(limit: u32, rules: &'a [Rule], include_clinit: bool, known: &'a [Entry]) -> Self {
+        let mut families = HashMap::<_, HashSet<_>>::default();
+        for entry in known {
+            let [class, name] = [entry.class.replace('.', "/"), entry.name.clone()]
+                .map(|text| unnumbered(text.as_bytes()).into_owned());
+            families.entry(class).or_default().insert(name);
+        }
+        Self { limit, rules, include_clinit, known, families, wants_advice: false }
+    }
+
     /// `None` if the method is exempt.
     fn limit_of(&self, found: &mut Found, method: &Method<'_>) -> Option<u32> {
-        let (mut decided, mut qualified) = (None, None);
+        let (mut decided, member) = (None, &method.member);
         for &(number, reach) in &found.rules {
             let rule = &self.rules[number];
-            let matches = reach == Reach::All || {
-                let name = qualified
-                    .get_or_insert_with(|| [&method.class.origin().name, ".", &method.member.name().decode()].concat());
-                rule.matches_method(name, &method.member.descriptor().decode())
-            };
-            if matches {
+            if reach == Reach::All
+                || rule.matches_method(
+                    &method.class.origin().name,
+                    &member.name().decode(),
+                    &member.descriptor().decode(),
+                )
+            {
                 found.used_rules.insert(number);
                 decided.get_or_insert(rule.limit);
             }
@@ -64,15 +91,18 @@ impl Operation for Offenders<'_> {
     fn visit_class(&self, found: &mut Found, class: &Class<'_>) -> Result<(), class::Error> {
         found.classes += 1;
         found.fingerprints.start(class);
-        if !self.rules.is_empty() || !self.known.is_empty() {
+        if !self.rules.is_empty() {
             let name = class.file.name().dotted();
             found.rules.clear();
             found.rules.extend(
                 self.rules.iter().map(|rule| rule.reach(&name)).enumerate().filter(|&(_, reach)| reach != Reach::None),
             );
-            let start = self.known.partition_point(|entry| entry.class < name);
-            found.known = start..start + self.known[start..].iter().take_while(|entry| entry.class == name).count();
         }
+        let family = || {
+            Some(unnumbered(class.file.name().decode().as_bytes()).into_owned())
+                .filter(|family| self.families.contains_key(family))
+        };
+        found.family = (!self.families.is_empty()).then(family).flatten();
         Ok(())
     }
 
@@ -80,32 +110,26 @@ impl Operation for Offenders<'_> {
         let size = method.code.size();
         let counts = |_: &u32| self.include_clinit || !method.member.is_static_initializer();
         let passed = self.limit_of(found, method).filter(|&limit| size > limit).filter(counts);
-        let known = &self.known[found.known.clone()];
-        if passed.is_none() && known.is_empty() {
-            return Ok(());
-        }
-        let (name, descriptor) = (method.member.name().decode(), method.member.descriptor().decode());
-        let first = known.partition_point(|entry| (&*entry.name, &*entry.descriptor) < (&*name, &*descriptor));
-        let namesake = known
-            .get(first)
-            .filter(|entry| entry.name == name && entry.descriptor == descriptor && entry.fingerprint.is_none());
-        if passed.is_none() && namesake.is_none() {
+        let names = found.family.as_ref().and_then(|family| self.families.get(family));
+        if passed.is_none()
+            && !names.is_some_and(|names| names.contains(&*unnumbered(method.member.name().decode().as_bytes())))
+        {
             return Ok(());
         }
         let entry = Entry {
             class: method.class.origin().name.clone(),
-            name: name.into_owned(),
-            descriptor: descriptor.into_owned(),
+            name: method.member.name().decode().into_owned(),
+            descriptor: method.member.descriptor().decode().into_owned(),
             release: method.class.home.release(),
-            size,
+            size: passed.map(|_| size),
             fingerprint: found.fingerprints.of(method)?,
         };
         let Some(limit) = passed else {
-            found.mended.push(entry);
+            found.namesakes.push(entry);
             return Ok(());
         };
         // Advice is the slow part, and a method that the baseline has unchanged will not be shown.
-        let plan = (self.wants_advice && known.binary_search(&entry).is_err())
+        let plan = (self.wants_advice && self.known.binary_search(&entry).is_err())
             .then(|| method.analysis()?.top_suggestion(limit))
             .transpose();
         let suggestion = plan.clone().ok().flatten().flatten();
@@ -115,7 +139,7 @@ impl Operation for Offenders<'_> {
 
     fn merge(&self, into: &mut Found, from: Found) {
         crate::ops::append(&mut into.offenders, from.offenders);
-        into.mended.extend(from.mended);
+        into.namesakes.extend(from.namesakes);
         into.used_rules.extend(from.used_rules);
         into.classes += from.classes;
     }

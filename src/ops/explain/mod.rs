@@ -1,18 +1,16 @@
 //! Why one method is too big, and how to shrink it.
 
 mod nearest;
-mod query;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use query::Query;
-
-use super::{Command, Context, Error, Inputs, MethodRow, freq_inline};
+use super::{Command, Context, Error, Inputs, MethodRow, Query, freq_inline};
 use crate::class::{self, Instruction, descriptor};
 use crate::flow::{Breakdown, Plan, Purpose};
 use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
+use crate::input::ClassNames;
 use crate::report::{Report, Table, TableBuilder};
 use crate::scan::{Method, Operation};
 
@@ -38,7 +36,7 @@ impl Command for Options {
         found.sort_unstable_by(|a, b| freq_inline::rank(&a.method).cmp(&freq_inline::rank(&b.method)));
         let (found, limit): (Vec<_>, _) = (found.into_iter().map(Arc::new).collect(), self.freq_inline);
         let summary = freq_inline::columns(Table::of("summary", found.clone()), limit, |found| &found.method)
-            .method_details(|found| Some(&found.method))
+            .method_details(|found| &found.method)
             .integer("size_after", |found| found.plan.size_after);
         let tables = [summary.build(), breakdown(&found), suggestions(&found), lines(&found), instructions(&found)];
         let mut report = Report::new("Why the method is this big", tables).count(found.len() as u64, "methods");
@@ -51,13 +49,13 @@ impl Command for Options {
 impl Options {
     fn find(&self, context: &mut Context) -> Result<Vec<Explained>, Error> {
         let (paths, filters, query) = (self.inputs.paths(context)?, &self.inputs.filters, &self.method);
-        // Only a class that is filed under its own name can be loaded, so the others are not even inflated.
-        let found = context.scan_named(&paths, filters, query.simple_class(), self)?;
+        let found =
+            context.scan_named(&paths, filters, ClassNames::Containing(query.simple_class().to_owned()), self)?;
         if !found.is_empty() || context.is_rehearsal {
             return Ok(found);
         }
         context.problems.clear();
-        let (found, nearest) = context.scan_named(&paths, filters, "", &(self.clone(), nearest::Nearest(query)))?;
+        let (found, nearest) = context.scan_paths(&paths, filters, &(self.clone(), nearest::Nearest(query)))?;
         if !found.is_empty() {
             return Ok(found);
         }

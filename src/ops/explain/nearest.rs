@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Query;
 use crate::class;
+use crate::ops::Query;
 use crate::scan::{Class, Operation};
 
 const SHOWN: usize = 5;

@@ -71,7 +71,7 @@ impl Counts {
             .method_name(|row| &row.1)
             .integer("references", |row| row.0.0)
             .integer("size", |row| row.1.size())
-            .method_details(|row| Some(&row.1));
+            .method_details(|row| &row.1);
         [types.build(), top.build()]
     }
 }

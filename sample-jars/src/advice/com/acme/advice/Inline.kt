@@ -20,3 +20,10 @@ class Inline {
         private fun atLeast(names: List<String>, shortest: Int) = names.filter { it.length >= shortest }
     }
 }
+
+fun asserted(a: Int, b: Int): Int {
+    assert(a > 0 && a < b && b % a == 0) { "bad $a and $b" }
+    return b / a
+}
+
+suspend fun resumed(next: suspend () -> Int) = next() + next()

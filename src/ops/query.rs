@@ -21,6 +21,10 @@ impl FromStr for Query {
 
     fn from_str(typed: &str) -> Result<Self, Error> {
         let text = typed.trim().trim_start_matches("at ");
+        // A line of a JIT log has numbers and flags in front, and may have a loop's offset behind.
+        let text =
+            text.find("::").and_then(|separator| text[..separator].rfind(' ')).map_or(text, |space| &text[space + 1..]);
+        let text = text.split_once(" @ ").map_or(text, |(name, _)| name);
         let text = text.rsplit_once(" (").filter(|(_, size)| size.contains(" bytes)")).map_or(text, |(name, _)| name);
         let (name, parameters) = text.split_at(text.find('(').unwrap_or(text.len()));
         let name = name.trim_end_matches([' ', ':']);
@@ -41,10 +45,19 @@ impl FromStr for Query {
             class: class.replace(['/', '$'], ".").trim_end_matches('.').to_owned(),
             method: method.trim_matches('"').to_owned(),
             parameters: (!parameters.is_empty() && !is_position)
-                .then(|| parameters.replace(' ', "").replace("...", "[]")),
+                .then(|| without_names(parameters).replace("...", "[]")),
             typed: typed.to_owned(),
         })
     }
+}
+
+/// `(int a, long b)` as `(int,long)`.
+fn without_names(parameters: &str) -> String {
+    let (list, result) =
+        parameters.trim_start_matches('(').split_at(parameters.trim_start_matches('(').rfind(')').unwrap_or(0));
+    let types =
+        list.split(',').map(|parameter| parameter.split_whitespace().find(|word| *word != "final").unwrap_or_default());
+    format!("({}{}", types.collect::<Vec<_>>().join(","), result.trim())
 }
 
 /// Whether `end` is the whole of the dotted `name`, or its last parts.
@@ -53,6 +66,10 @@ fn ends_in(name: &str, end: &str) -> bool {
 }
 
 impl Query {
+    pub(super) fn names_class(&self) -> bool {
+        !self.class.is_empty()
+    }
+
     pub(super) fn typed(&self) -> &str {
         &self.typed
     }
@@ -101,6 +118,9 @@ mod tests {
     fn spellings_that_people_have_at_hand() {
         for typed in [
             "allocate",
+            "  @ 12   io.netty.Pool$Chunk::allocate (400 bytes)   hot method too big",
+            "98   64 %  4       io.netty.Pool$Chunk::allocate @ 4 (29 bytes)",
+            "Chunk.allocate(final int a, String[] b)",
             "Chunk.allocate",
             "Pool.Chunk#allocate(int, String...)",
             "io.netty.Pool$Chunk::allocate (367 bytes)   hot method too big",

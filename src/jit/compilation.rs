@@ -1,0 +1,142 @@
+use super::MethodId;
+
+/// What made some machine code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Compiler {
+    C1,
+    C2,
+    Graal,
+    /// The JVM's own wrapper around a native method.
+    Native,
+}
+
+impl Compiler {
+    /// The name in reports.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::C1 => "C1",
+            Self::C2 => "C2",
+            Self::Graal => "Graal",
+            Self::Native => "native",
+        }
+    }
+
+    /// Tier 4 is C2's unless the source says that it is Graal's.
+    pub(super) fn of_tier(tier: u8) -> Self {
+        match tier {
+            0 => Self::Native,
+            1..=3 => Self::C1,
+            _ => Self::C2,
+        }
+    }
+
+    /// From a name such as `c1` or `C2 CompilerThread0`.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let starts = |start: &str| name.get(..start.len()).is_some_and(|first| first.eq_ignore_ascii_case(start));
+        [("c1", Self::C1), ("c2", Self::C2), ("jvmci", Self::Graal)]
+            .into_iter()
+            .find(|(start, _)| starts(start))
+            .map(|(_, compiler)| compiler)
+    }
+}
+
+/// What became of a compilation. A later state outranks an earlier one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    /// It gave code, and the source does not say whether that is still in use.
+    Compiled,
+    /// Its code was in use when the file ended.
+    Live,
+    /// Its code was discarded.
+    NotEntrant,
+    /// It gave no code.
+    Failed,
+}
+
+impl Outcome {
+    /// The words for it in reports.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Compiled | Self::Live => "compiled",
+            Self::NotEntrant => "made not entrant",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// One compilation of one method. What the source lacks is `None`.
+#[derive(Debug, Clone, Copy)]
+pub struct Compilation {
+    /// The file that it came from, by its position in [`Log::files`](super::Log::files).
+    pub file: u32,
+    /// The JVM's number for it.
+    pub id: u32,
+    /// The method.
+    pub method: MethodId,
+    /// The compiler.
+    pub compiler: Option<Compiler>,
+    /// The tier, from 0 to 4.
+    pub tier: Option<u8>,
+    /// Whether it is entered in the middle of a loop.
+    pub is_osr: bool,
+    /// The offset of that loop.
+    pub osr_offset: Option<u16>,
+    /// What became of it.
+    pub outcome: Option<Outcome>,
+    /// How long it took.
+    pub microseconds: Option<u32>,
+    /// The bytecode of the methods inlined into it.
+    pub inlined_bytes: Option<u32>,
+    /// Graal's own count of bytecode, which includes inlined methods and may count twice.
+    pub graal_bytecodes: Option<u32>,
+    /// Bytes of machine code.
+    pub machine_code: Option<u32>,
+    /// What the compiler allocated.
+    pub allocated_kilobytes: Option<u32>,
+    /// How often the method had been called when it was compiled.
+    pub invocations: Option<u32>,
+    /// Where its machine code starts.
+    pub address: Option<std::num::NonZeroU64>,
+    /// When the code was installed, in milliseconds since the JVM started.
+    pub installed: Option<u32>,
+}
+
+impl Compilation {
+    pub(super) fn new(id: u32, method: MethodId) -> Self {
+        Self {
+            file: 0,
+            id,
+            method,
+            compiler: None,
+            tier: None,
+            is_osr: false,
+            osr_offset: None,
+            outcome: None,
+            microseconds: None,
+            inlined_bytes: None,
+            graal_bytecodes: None,
+            machine_code: None,
+            allocated_kilobytes: None,
+            invocations: None,
+            address: None,
+            installed: None,
+        }
+    }
+
+    /// Takes from another record of the same compilation what this one lacks.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        // Only a size that comes with an address is known to be that of the code alone.
+        if self.address.is_none() && other.address.is_some() {
+            self.machine_code = other.machine_code;
+        }
+        self.compiler = self.compiler.max(other.compiler);
+        self.outcome = self.outcome.max(other.outcome);
+        self.is_osr |= other.is_osr;
+        macro_rules! fill {
+            ($($field:ident),*) => { $(self.$field = self.$field.or(other.$field);)* };
+        }
+        fill!(tier, osr_offset, microseconds, inlined_bytes, graal_bytecodes, machine_code, allocated_kilobytes);
+        fill!(invocations, address, installed);
+    }
+}

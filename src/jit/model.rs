@@ -1,0 +1,316 @@
+//! Compilations, inlining decisions and samples, from any number of files.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::methods::Methods;
+use super::{Compilation, Compiler, HOT_TOO_BIG, MethodId, Outcome, reasons};
+use crate::hotspot::HUGE_METHOD_LIMIT;
+
+/// What to keep besides the findings and the counts. A long log has millions of each.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Wanted {
+    /// Every compilation.
+    pub compilations: bool,
+    /// Every refusal to inline, whatever its reason.
+    pub all_refusals: bool,
+}
+
+/// Why a compiler did or did not inline a call.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Reason {
+    /// A text log shows it only through the words.
+    pub compiler: Option<Compiler>,
+    /// HotSpot's words.
+    pub text: Arc<str>,
+    /// Whether the call was inlined.
+    pub inlined: Option<bool>,
+}
+
+/// A call that was not inlined.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Refusal {
+    /// The method that was called.
+    pub callee: MethodId,
+    /// The method with the call. A text log names it only if it was itself inlined.
+    pub caller: Option<MethodId>,
+    /// The offset of the call.
+    pub offset: Option<u16>,
+    /// Why.
+    pub reason: Reason,
+}
+
+/// How much a call site matters.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct SiteCounts {
+    /// How many compilations refused it.
+    pub refusals: u64,
+    /// The calls that the profile had seen. It only grows, so this is the highest figure.
+    pub calls: Option<u64>,
+}
+
+impl SiteCounts {
+    /// Adds another record of the same site.
+    pub fn add(&mut self, other: Self) {
+        self.refusals += other.refusals;
+        self.calls = self.calls.max(other.calls);
+    }
+}
+
+/// A region of the code cache. Sizes are in kilobytes.
+#[derive(Debug, Clone)]
+#[allow(missing_docs)]
+pub struct Heap {
+    pub file: u32,
+    pub name: String,
+    pub size: u64,
+    pub used: u64,
+    pub max_used: u64,
+    pub free: u64,
+    pub addresses: Range<u64>,
+}
+
+/// The kinds of file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// Nothing in it was recognised.
+    #[default]
+    Unknown,
+    /// `-XX:+LogCompilation`.
+    LogCompilation,
+    /// One compiler thread's part of that, which only a killed JVM leaves behind.
+    ThreadLog,
+    /// `-XX:+PrintCompilation`, `-XX:+PrintInlining` or `-Xlog:jit+...`.
+    PrintCompilation,
+    /// Graal's own lines.
+    Graal,
+    /// A JFR recording.
+    Recording,
+    /// `jcmd Compiler.codelist`.
+    CodeList,
+    /// `jcmd Compiler.codecache` or `-XX:+PrintCodeCache`.
+    CodeHeaps,
+    /// What `jcmd` prints when the JVM lacks the command.
+    FailedCommand,
+}
+
+/// What one file held.
+#[derive(Debug, Clone, Default)]
+pub struct FileSummary {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What it is.
+    pub kind: FileKind,
+    /// The JVM's process id.
+    pub process: Option<u32>,
+    /// The same number for all files from one JVM.
+    pub run: u32,
+    /// How many inlining decisions it had.
+    pub decisions: u64,
+    /// How many compilations it had.
+    pub compilations: u64,
+    /// How many samples it had.
+    pub samples: u64,
+    /// Refusals as `hot method too big` whose line was torn, so that the method is unknown.
+    pub torn_findings: u64,
+    /// Whether a LogCompilation file ends early.
+    pub is_cut_off: bool,
+    /// The thread logs that it names and does not contain.
+    pub thread_logs: Vec<PathBuf>,
+    /// When the JVM started, in milliseconds since 1970.
+    pub started: Option<u64>,
+}
+
+/// All that was read.
+#[derive(Debug, Default)]
+pub struct Log {
+    pub(super) wanted: Wanted,
+    /// The files, in the order of reading.
+    pub files: Vec<FileSummary>,
+    /// The methods that the other fields name.
+    pub methods: Methods,
+    /// The compilations, if they are wanted.
+    pub compilations: Vec<Compilation>,
+    /// The methods that a compiler worked on, each with whether an optimising one did.
+    pub compiled: HashMap<MethodId, bool>,
+    /// The refusals as `hot method too big`, and the others if they are wanted.
+    pub refusals: HashMap<Refusal, SiteCounts>,
+    /// How often each reason was given.
+    pub reasons: HashMap<Reason, u64>,
+    /// Methods too big to compile that were seen to be called.
+    pub huge_called: HashSet<MethodId>,
+    /// How often each method was on top of the stack.
+    pub samples: HashMap<MethodId, u64>,
+    /// The regions of the code cache.
+    pub heaps: Vec<Heap>,
+    /// The file that is being read.
+    pub(super) file: FileSummary,
+    /// Its compilations by id.
+    pub(super) by_id: HashMap<u32, usize>,
+    /// Its reasons with their counts: for each text, one entry for each compiler and result.
+    file_reasons: HashMap<Box<str>, Vec<(Reason, u64)>>,
+}
+
+/// A reason as a reader finds it.
+#[derive(Clone, Copy)]
+pub(super) struct Decision<'a> {
+    pub compiler: Option<Compiler>,
+    pub text: &'a str,
+    pub inlined: Option<bool>,
+}
+
+impl Decision<'_> {
+    /// C1 decides on every call in the code. C2 judges by size only those that have run.
+    pub fn proves_call(&self) -> bool {
+        self.text == HOT_TOO_BIG || self.text == reasons::TOO_BIG
+    }
+}
+
+/// A refused call, as a reader finds it.
+pub(super) struct Site {
+    pub callee: MethodId,
+    pub caller: Option<MethodId>,
+    pub offset: Option<u16>,
+    pub calls: Option<u64>,
+}
+
+impl Log {
+    /// An empty log.
+    pub fn new(wanted: Wanted) -> Self {
+        Self { wanted, ..Self::default() }
+    }
+
+    /// Counts a decision. `site` is asked for only if the refusal is kept, since naming methods is the slow part.
+    pub(super) fn decide(&mut self, decision: Decision<'_>, site: impl FnOnce(&mut Methods) -> Option<Site>) {
+        self.file.decisions += 1;
+        if !self.file_reasons.contains_key(decision.text) {
+            self.file_reasons.insert(decision.text.into(), Vec::new());
+        }
+        let Some(variants) = self.file_reasons.get_mut(decision.text) else { return };
+        let known = variants
+            .iter()
+            .position(|(reason, _)| (reason.compiler, reason.inlined) == (decision.compiler, decision.inlined));
+        let position = known.unwrap_or_else(|| {
+            variants.push((
+                Reason { compiler: decision.compiler, text: decision.text.into(), inlined: decision.inlined },
+                0,
+            ));
+            variants.len() - 1
+        });
+        let (reason, count) = &mut variants[position];
+        *count += 1;
+
+        let is_finding = decision.text == HOT_TOO_BIG;
+        if !is_finding && (!self.wanted.all_refusals || decision.inlined == Some(true)) {
+            return;
+        }
+        match site(&mut self.methods) {
+            Some(Site { callee, caller, offset, calls }) => {
+                let refusal = Refusal { callee, caller, offset, reason: reason.clone() };
+                self.refusals.entry(refusal).or_default().add(SiteCounts { refusals: 1, calls });
+            }
+            None => self.file.torn_findings += u64::from(is_finding),
+        }
+    }
+
+    /// Notes that a method was called, if it is huge.
+    pub(super) fn saw_call(&mut self, size: Option<u32>, method: impl FnOnce(&mut Methods) -> Option<MethodId>) {
+        if size > Some(HUGE_METHOD_LIMIT) {
+            self.huge_called.extend(method(&mut self.methods));
+        }
+    }
+
+    /// Adds a compilation, or what a second record says about one of this file.
+    pub(super) fn compile(&mut self, compilation: Compilation) {
+        self.file.compilations += 1;
+        if compilation.outcome != Some(Outcome::Failed) {
+            *self.compiled.entry(compilation.method).or_default() |= compilation.compiler > Some(Compiler::C1);
+        }
+        if !self.wanted.compilations {
+            return;
+        }
+        // Ids start again where the output of several JVMs follows one another.
+        let is_same = |known: &Compilation| {
+            known.method == compilation.method
+                && (self.file.kind == FileKind::LogCompilation || compilation.outcome > Some(Outcome::Live))
+        };
+        match self
+            .by_id
+            .get(&compilation.id)
+            .map(|&position| &mut self.compilations[position])
+            .filter(|known| is_same(known))
+        {
+            Some(known) => known.absorb(&compilation),
+            None => {
+                self.by_id.insert(compilation.id, self.compilations.len());
+                self.compilations.push(Compilation { file: self.files.len() as u32, ..compilation });
+            }
+        }
+    }
+
+    pub(super) fn discard(&mut self, id: u32) {
+        if let Some(&position) = self.by_id.get(&id) {
+            self.compilations[position].outcome = Some(Outcome::NotEntrant);
+        }
+    }
+
+    pub(super) fn sample(&mut self, method: MethodId) {
+        self.file.samples += 1;
+        *self.samples.entry(method).or_default() += 1;
+    }
+
+    pub(super) fn end_file(&mut self) {
+        for (reason, count) in self.file_reasons.drain().flat_map(|(_, variants)| variants) {
+            *self.reasons.entry(reason).or_default() += count;
+        }
+        self.by_id = HashMap::default();
+        self.files.push(std::mem::take(&mut self.file));
+    }
+
+    /// Joins the records that different kinds of file have of one compilation in one process.
+    /// Call it after the last file.
+    pub fn finish(&mut self) {
+        let runs: Vec<u32> = (0..self.files.len() as u32).map(|file| self.first_of_run(file)).collect();
+        let Self { files, compilations, methods, .. } = self;
+        files.iter_mut().zip(&runs).for_each(|(file, &run)| file.run = run);
+        let file = |compilation: &Compilation| &files[compilation.file as usize];
+        // Among the records of one compilation, that of a LogCompilation file comes first: it has the most.
+        if (0..).zip(&runs).any(|(own, &run)| own != run) {
+            compilations.sort_by_key(|compilation| {
+                (runs[compilation.file as usize], compilation.id, file(compilation).kind as u8)
+            });
+            compilations.dedup_by(|next, kept| {
+                let (a, b) = (&methods[next.method], &methods[kept.method]);
+                let is_same = (runs[next.file as usize], next.id, &a.name, &a.descriptor)
+                    == (runs[kept.file as usize], kept.id, &b.name, &b.descriptor)
+                    && (file(next).kind != file(kept).kind || file(next).kind == FileKind::CodeList);
+                is_same.then(|| kept.absorb(next)).is_some()
+            });
+        }
+    }
+
+    /// In a container every JVM has the same process id, so two whole logs are always two runs.
+    fn first_of_run(&self, file: u32) -> u32 {
+        let own = &self.files[file as usize];
+        let namesakes =
+            (0..).zip(&self.files).filter(|(_, other)| other.process.is_some() && other.process == own.process);
+        let first = namesakes.min_by_key(|(_, other)| (other.kind != FileKind::LogCompilation, !other.is_cut_off));
+        first.filter(|_| own.kind != FileKind::LogCompilation).map_or(file, |(number, _)| number)
+    }
+
+    /// The thread logs that a cut-off file names and that were not read.
+    pub fn missing_thread_logs<'a>(&'a self, file: &'a FileSummary) -> impl Iterator<Item = &'a PathBuf> {
+        let is_read = |name: &PathBuf| {
+            // The JVM may have run on another system, so either separator may be in the name.
+            let name = name.to_string_lossy();
+            self.files
+                .iter()
+                .any(|other| other.path.file_name().is_some_and(|own| name.ends_with(&*own.to_string_lossy())))
+        };
+        file.thread_logs.iter().filter(move |name| file.is_cut_off && !is_read(name))
+    }
+}

@@ -1,0 +1,186 @@
+//! Finds the methods that a log names in the jars, and tells which of its names mean the same method.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Context, Error, Filters, MethodRow};
+use crate::class::{self, Flow};
+use crate::input::ClassNames;
+use crate::jit::{Log, MethodId, MethodName};
+use crate::scan::{Method, Operation};
+
+/// What to find out about the methods of one name.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Questions {
+    pub advice: bool,
+    /// Where they call the methods that need advice.
+    pub calls: bool,
+}
+
+/// A method in a jar.
+pub(super) struct Declared {
+    pub row: MethodRow,
+    pub suggestion: Option<String>,
+    /// The offset and the callee's name of each such call.
+    pub calls: Vec<(u16, String)>,
+}
+
+/// A method of the log, with all that is known of it.
+#[derive(Clone)]
+pub(super) struct Joined {
+    /// Equal for all of the log's names for one method.
+    pub name: MethodName,
+    pub declared: Option<Arc<Declared>>,
+    /// Why it is not joined, or not exactly.
+    pub note: Option<String>,
+    pub is_other_build: bool,
+}
+
+type Name<'a> = (&'a str, &'a str);
+
+pub(super) struct Join<'a> {
+    log: &'a Log,
+    logged: HashMap<Name<'a>, BTreeSet<(&'a str, u32)>>,
+    declared: HashMap<(String, String), Vec<Arc<Declared>>>,
+}
+
+impl<'a> Join<'a> {
+    /// Scans `paths`, if there are any, for the `wanted` methods.
+    pub fn new(
+        context: &mut Context,
+        (paths, filters): (&[PathBuf], &Filters),
+        log: &'a Log,
+        wanted: impl Iterator<Item = (MethodId, Questions)>,
+        limit: u32,
+    ) -> Result<Self, Error> {
+        let mut lookup = Lookup { wanted: HashMap::default(), advised: HashSet::default(), limit };
+        for (id, Questions { advice, calls }) in wanted {
+            let method = &log.methods[id];
+            let questions = lookup.wanted.entry(&method.class).or_default().entry(&method.name).or_default();
+            *questions = Questions { advice: questions.advice || advice, calls: questions.calls || calls };
+            lookup.advised.extend(advice.then_some(&*method.name));
+        }
+        let names = ClassNames::Exactly(
+            lookup.wanted.keys().map(|class| class.rsplit('.').next().unwrap_or(class).as_bytes().to_vec()).collect(),
+        );
+        let mut found =
+            if paths.is_empty() { Vec::new() } else { context.scan_named(paths, filters, names, &lookup)? };
+        // As on a class path, the first jar counts; and within one, the newest variant.
+        let place = |declared: &Declared| {
+            let home = &declared.row.class.home;
+            (
+                paths.iter().position(|path| home.jar.file.starts_with(path)),
+                std::cmp::Reverse(home.release()),
+                declared.row.clone(),
+            )
+        };
+        found.sort_by_cached_key(place);
+
+        let mut join = Self { log, logged: HashMap::default(), declared: HashMap::default() };
+        for declared in found {
+            join.declared
+                .entry((declared.row.class.name.clone(), declared.row.name().to_owned()))
+                .or_default()
+                .push(Arc::new(declared));
+        }
+        for (_, method) in log.methods.iter() {
+            if let Some(complete) = method.descriptor.as_deref().zip(method.size) {
+                join.logged.entry((&method.class, &method.name)).or_default().insert(complete);
+            }
+        }
+        Ok(join)
+    }
+
+    pub fn all_declared(&self) -> impl Iterator<Item = &Arc<Declared>> {
+        self.declared.values().flatten()
+    }
+
+    pub fn resolve(&self, id: MethodId) -> Joined {
+        let logged = &self.log.methods[id];
+        let mut name = MethodName::clone(logged);
+        let overloads = self.declared.get(&(name.class.clone(), name.name.clone())).map_or(&[][..], Vec::as_slice);
+        let logged = self.logged.get(&(&*logged.class, &*logged.name)).into_iter().flatten().copied();
+        // What this file lacks may be in another, and that is surer than a jar.
+        complete(&mut name, logged);
+        let candidates =
+            complete(&mut name, overloads.iter().map(|declared| (declared.row.descriptor(), declared.row.size())));
+
+        let is_it = |declared: &&Arc<Declared>| {
+            (Some(declared.row.descriptor()), Some(declared.row.size())) == (name.descriptor.as_deref(), name.size)
+        };
+        let declared = overloads.iter().find(is_it).cloned();
+        let namesakes: BTreeSet<_> = overloads
+            .iter()
+            .filter(|other| name.descriptor.as_ref().is_none_or(|own| own == other.row.descriptor()))
+            .map(|other| other.row.size())
+            .collect();
+        let is_other_build = candidates == 0 && name.size > Some(0) && !overloads.is_empty();
+        let note = match name.size {
+            Some(size) if is_other_build => {
+                let sizes = if namesakes.is_empty() {
+                    "no such overload".to_owned()
+                } else {
+                    namesakes.iter().map(u32::to_string).collect::<Vec<_>>().join(" or ")
+                };
+                Some(format!(
+                    "the log has {size} bytes and the jar has {sizes}: the jar is another build, or the code was instrumented"
+                ))
+            }
+            Some(_) if candidates > 1 => {
+                Some(format!("{candidates} overloads have this size, and the log has no descriptors"))
+            }
+            None if candidates > 1 => {
+                Some(format!("the jars have {candidates} versions of it, and the log has no size"))
+            }
+            _ => None,
+        };
+        Joined { name, declared, note, is_other_build }
+    }
+}
+
+/// Fills in the descriptor or the size if only one of the `known` fits. Returns how many do.
+fn complete<'a>(name: &mut MethodName, known: impl Iterator<Item = (&'a str, u32)>) -> usize {
+    let fits = |&(descriptor, size): &(&str, u32)| {
+        name.descriptor.as_ref().is_none_or(|own| own == descriptor) && name.size.is_none_or(|own| own == size)
+    };
+    let fitting: BTreeSet<_> = known.filter(fits).collect();
+    if let (Some(&(descriptor, size)), 1) = (fitting.first(), fitting.len()) {
+        (name.descriptor, name.size) = (Some(descriptor.to_owned()), Some(size));
+    }
+    fitting.len()
+}
+
+struct Lookup<'a> {
+    wanted: HashMap<&'a str, HashMap<&'a str, Questions>>,
+    advised: HashSet<&'a str>,
+    limit: u32,
+}
+
+impl Operation for Lookup<'_> {
+    type Tally = Vec<Declared>;
+
+    fn visit_method(&self, found: &mut Vec<Declared>, method: &Method<'_>) -> Result<(), class::Error> {
+        let Some(questions) =
+            self.wanted.get(&*method.class.origin().name).and_then(|names| names.get(&*method.member.name().decode()))
+        else {
+            return Ok(());
+        };
+        let needs_advice = questions.advice && method.code.size() > self.limit;
+        let suggestion = if needs_advice { method.analysis()?.top_suggestion(self.limit)? } else { None };
+        let instructions = if questions.calls { method.instructions()? } else { &[] };
+        let calls =
+            instructions.iter().filter(|instruction| instruction.opcode.flow() == Flow::Call).filter_map(|call| {
+                let name = method.class.file.pool().member(method.code.constant(call)?).ok()?.name.decode();
+                self.advised.contains(&*name).then(|| (call.offset, name.into_owned()))
+            });
+        found.push(Declared { row: MethodRow::new(method), suggestion, calls: calls.collect() });
+        Ok(())
+    }
+
+    fn merge(&self, into: &mut Vec<Declared>, from: Vec<Declared>) {
+        super::append(into, from);
+    }
+}
