@@ -37,6 +37,8 @@ pub mod jit;
 pub mod ops;
 mod pairing;
 mod pattern;
+pub mod record;
 pub mod replace;
 pub mod report;
 pub mod scan;
+pub mod scratch;

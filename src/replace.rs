@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::scratch::Tracked;
+
 /// Lets `write` fill a temporary file, which takes the place of `path` only when it is complete.
 ///
 /// A symbolic link is followed, permissions are kept, and a device or a pipe is written directly.
@@ -19,7 +21,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     if is_stream(path) {
         return fill(&File::options().append(true).open(path)?);
     }
-    let (path, new) = start(path)?;
+    let (path, (new, _tracked)) = start(path)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }
@@ -34,11 +36,12 @@ pub fn probe(path: &Path) -> io::Result<()> {
 }
 
 /// The real path, and an empty temporary file beside it.
-fn start(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
+fn start(path: &Path) -> io::Result<(PathBuf, (NamedTempFile, Tracked))> {
     let path = real_path(path)?;
     let folder = path.parent().unwrap_or(&path);
     // Unlike the crate's own private files, this one gets the permissions of any new file.
-    let new = tempfile::Builder::new().prefix(".jarscan-").make_in(folder, |path| File::create_new(path))?;
+    let new =
+        Tracked::new(|| tempfile::Builder::new().prefix(".jarscan-").make_in(folder, |path| File::create_new(path)))?;
     Ok((path, new))
 }
 

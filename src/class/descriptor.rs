@@ -48,6 +48,17 @@ pub fn push_type(text: &mut String, descriptor: &str) {
     text.extend(std::iter::repeat_n("[]", descriptor.len() - element.len()));
 }
 
+/// A type as Java source spells it, such as `int[]`, in descriptor form. One that is already an array's stays.
+pub fn from_source(name: &str) -> String {
+    let element = name.trim_end_matches("[]");
+    let brackets = "[".repeat((name.len() - element.len()) / 2);
+    match b"BCDFIJSVZ".iter().find(|&&letter| primitive(letter) == Some(element)) {
+        Some(&letter) => format!("{brackets}{}", char::from(letter)),
+        None if name.starts_with('[') => name.replace('.', "/"),
+        None => format!("{brackets}L{};", element.replace('.', "/")),
+    }
+}
+
 /// The stack slots of a value of the type that `descriptor` starts with.
 pub fn slots(descriptor: &[u8]) -> i32 {
     match descriptor.first() {

@@ -2,13 +2,14 @@
 
 mod flags;
 mod output;
+mod signals;
 mod status;
 
 use std::process::ExitCode;
 use std::time::Instant;
 
 use jarscan::format::Format;
-use jarscan::ops::{Context, Error};
+use jarscan::ops::{Context, Error, Subcommand};
 
 use flags::Flags;
 use output::Output;
@@ -39,8 +40,11 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
         columns: common.columns.clone(),
         top: common.top,
         outputs: output.file().into_iter().collect(),
+        report_needs_stdout: output.needs_stdout(),
         ..Context::default()
     };
+    let is_recording = matches!(flags.command, Some(Subcommand::Record(_)));
+    signals::watch(&context.interrupt, is_recording).map_err(Error::new)?;
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&*flags.chosen_command()));
     let report = report.and_then(|report| match &output.file() {

@@ -75,6 +75,11 @@ impl Output {
         }
     }
 
+    /// A table on a terminal can follow a program's own output.
+    pub fn needs_stdout(&self) -> bool {
+        matches!(self.target, Target::Stdout) && (self.format != Format::Table || self.style.terminal_width.is_none())
+    }
+
     pub fn write(&self, report: &Report, warnings: &mut Vec<String>) -> Result<(), Error> {
         let mut write = |out: &mut dyn Write| {
             warnings.extend(self.format.write(report, &self.style, out)?);

@@ -17,5 +17,5 @@ pub const EXPANSION_RATIO: u64 = 100;
 /// What any file may inflate to, however small it is.
 pub const EXPANSION_BASE: u64 = 256 * MIB;
 
-/// The largest `.pom` or `pom.properties` that is consulted for an artifact's name.
+/// The largest `.pom`, `pom.properties` or manifest that is consulted.
 pub(super) const METADATA_BYTES: u64 = 4 * MIB;

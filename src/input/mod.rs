@@ -27,6 +27,7 @@ pub use directory::{Directory, Entry};
 pub(crate) use exclude::ClassNames;
 pub use exclude::Exclude;
 pub use read::read;
+pub(crate) use read::read_entry;
 pub use walk::{InputFile, find};
 
 /// An archive, or a folder of classes.

@@ -238,3 +238,14 @@ fn own_artifact(label: &str, source: &Source, directory: &Directory, buffers: &m
         candidates.next().filter(|entry| entry.inflated <= limits::METADATA_BYTES && candidates.next().is_none())?;
     artifact::from_properties(&buffers.owned_contents(source, only).ok()?, label, directory)
 }
+
+/// The contents of one small entry, if `archive` is a zip that has it.
+pub(crate) fn read_entry(archive: &std::path::Path, name: &[u8]) -> Option<Vec<u8>> {
+    let (source, mut buffers) = (Source::open(archive.is_file().then_some(archive)?).ok()?, Buffers::default());
+    let directory = Directory::read(&source, &mut buffers.stored).ok()?;
+    let entry = directory
+        .entries
+        .iter()
+        .find(|entry| directory.name(entry).eq_ignore_ascii_case(name) && entry.inflated <= limits::METADATA_BYTES)?;
+    buffers.owned_contents(&source, entry).ok()
+}

@@ -11,17 +11,23 @@ mod jfr;
 mod log_compilation;
 mod methods;
 mod model;
+mod native;
+mod perf_map;
+mod perf_script;
 mod print_compilation;
 mod read;
 mod reasons;
 mod text;
+mod xctrace;
 mod xml;
 
 pub use compilation::{Compilation, Compiler, Outcome};
 pub use methods::{MethodId, MethodName, Methods};
-pub use model::{FileKind, FileSummary, Heap, Log, Reason, Refusal, SiteCounts, Wanted};
+pub use model::{FileKind, FileSummary, Heap, Log, Reason, Refusal, Samples, SiteCounts, Wanted};
+pub use native::NativeSample;
 pub use read::LONGEST_LINE;
 pub use reasons::HOT_TOO_BIG;
+pub use xctrace::TraceContents;
 
 /// Why a file could not be read to its end. What came before is in the model.
 #[derive(Debug, thiserror::Error)]
@@ -34,4 +40,6 @@ pub enum Error {
     UnknownKind,
     #[error("byte {0}: {1}")]
     At(u64, String),
+    #[error("{0}")]
+    Content(String),
 }

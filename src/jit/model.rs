@@ -7,6 +7,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::methods::Methods;
+use super::native::{CodeRange, NativeSample};
 use super::{Compilation, Compiler, HOT_TOO_BIG, MethodId, Outcome, reasons};
 use crate::hotspot::HUGE_METHOD_LIMIT;
 
@@ -60,6 +61,28 @@ impl SiteCounts {
     }
 }
 
+/// How much of the time a method had.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Samples {
+    /// How often it was on top of the stack.
+    pub count: u64,
+    /// The same in millionths, with each sample weighted by the time that it stands for.
+    pub weight: u64,
+}
+
+impl Samples {
+    pub(super) fn add(&mut self, count: u64, weight: f64) {
+        *self += Self { count, weight: (weight * 1e6).round() as u64 };
+    }
+}
+
+impl std::ops::AddAssign for Samples {
+    fn add_assign(&mut self, other: Self) {
+        self.count += other.count;
+        self.weight += other.weight;
+    }
+}
+
 /// A region of the code cache. Sizes are in kilobytes.
 #[derive(Debug, Clone)]
 #[allow(missing_docs)]
@@ -94,6 +117,12 @@ pub enum FileKind {
     CodeList,
     /// `jcmd Compiler.codecache` or `-XX:+PrintCodeCache`.
     CodeHeaps,
+    /// `jcmd Compiler.perfmap`.
+    PerfMap,
+    /// `perf script` output, or a table from `xctrace`.
+    Profile,
+    /// The table of contents from `xctrace`.
+    TraceContents,
     /// What `jcmd` prints when the JVM lacks the command.
     FailedCommand,
 }
@@ -115,13 +144,15 @@ pub struct FileSummary {
     pub compilations: u64,
     /// How many samples it had.
     pub samples: u64,
+    /// How many ranges of machine code it had.
+    pub code_ranges: u64,
     /// Refusals as `hot method too big` whose line was torn, so that the method is unknown.
     pub torn_findings: u64,
     /// Whether a LogCompilation file ends early.
     pub is_cut_off: bool,
     /// The thread logs that it names and does not contain.
     pub thread_logs: Vec<PathBuf>,
-    /// When the JVM started, in milliseconds since 1970.
+    /// When the JVM or the trace started, in milliseconds since 1970.
     pub started: Option<u64>,
 }
 
@@ -144,7 +175,10 @@ pub struct Log {
     /// Methods too big to compile that were seen to be called.
     pub huge_called: HashSet<MethodId>,
     /// How often each method was on top of the stack.
-    pub samples: HashMap<MethodId, u64>,
+    pub samples: HashMap<MethodId, Samples>,
+    /// The samples of native profilers, which [`Self::finish`] adds to those.
+    pub native_samples: Vec<NativeSample>,
+    pub(super) code: Vec<CodeRange>,
     /// The regions of the code cache.
     pub heaps: Vec<Heap>,
     /// The file that is being read.
@@ -230,6 +264,14 @@ impl Log {
         if compilation.outcome != Some(Outcome::Failed) {
             *self.compiled.entry(compilation.method).or_default() |= compilation.compiler > Some(Compiler::C1);
         }
+        if let Compilation { address: Some(start), machine_code: Some(size), method, installed, .. } = compilation {
+            self.add_code(CodeRange {
+                file: 0,
+                addresses: start.get()..start.get().saturating_add(size.into()),
+                method,
+                installed,
+            });
+        }
         if !self.wanted.compilations {
             return;
         }
@@ -252,6 +294,11 @@ impl Log {
         }
     }
 
+    pub(super) fn add_code(&mut self, code: CodeRange) {
+        self.file.code_ranges += 1;
+        self.code.push(CodeRange { file: self.files.len() as u32, ..code });
+    }
+
     pub(super) fn discard(&mut self, id: u32) {
         if let Some(&position) = self.by_id.get(&id) {
             self.compilations[position].outcome = Some(Outcome::NotEntrant);
@@ -260,7 +307,7 @@ impl Log {
 
     pub(super) fn sample(&mut self, method: MethodId) {
         self.file.samples += 1;
-        *self.samples.entry(method).or_default() += 1;
+        self.samples.entry(method).or_default().add(1, 1.0);
     }
 
     pub(super) fn end_file(&mut self) {
@@ -272,8 +319,9 @@ impl Log {
     }
 
     /// Joins the records that different kinds of file have of one compilation in one process.
-    /// Call it after the last file.
+    /// Also gives the native samples their methods. Call it once, after the last file.
     pub fn finish(&mut self) {
+        self.resolve_native_samples();
         let runs: Vec<u32> = (0..self.files.len() as u32).map(|file| self.first_of_run(file)).collect();
         let Self { files, compilations, methods, .. } = self;
         files.iter_mut().zip(&runs).for_each(|(file, &run)| file.run = run);

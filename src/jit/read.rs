@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::{Error, FileKind, Log, jfr, log_compilation, text};
+use super::{Error, FileKind, Log, jfr, log_compilation, text, xctrace};
 
 /// The most bytes in a line of text, or between two XML tags.
 pub const LONGEST_LINE: usize = 16 << 20;
@@ -37,6 +37,10 @@ fn peek(mut source: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
 
 fn dispatch(log: &mut Log, source: impl Read) -> Result<(), Error> {
     let (head, source) = peek(source)?;
+    // A compiler thread that had no work leaves an empty file.
+    if head.is_empty() && log.file.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"hs_c")) {
+        log.file.kind = FileKind::ThreadLog;
+    }
     if head.starts_with(jfr::MAGIC) {
         return jfr::read(log, source);
     }
@@ -45,6 +49,12 @@ fn dispatch(log: &mut Log, source: impl Read) -> Result<(), Error> {
     let bounded = |separator| BufReader::with_capacity(BUFFER_LENGTH, Bounded { source, separator, run: 0 });
     if log_compilation::recognises(&head) {
         log_compilation::read(log, &mut bounded(b'<') as &mut dyn BufRead)
+    } else if xctrace::recognises_table(&head) {
+        xctrace::read_table(log, &mut bounded(b'<'))
+    } else if xctrace::recognises_contents(&head) {
+        xctrace::read_contents(log, &mut bounded(b'<'))
+    } else if head.starts_with("PERFILE") {
+        Err(Error::Content("this is perf's own file; give the output of `perf script` instead".to_owned()))
     } else if head.starts_with("PK\u{3}") || head.bytes().take(64).any(|byte| byte == 0) {
         Err(Error::UnknownKind)
     } else {

@@ -5,17 +5,26 @@ use std::io::BufRead;
 
 use bstr::io::BufReadExt;
 
-use super::{Error, FileKind, Log, code_heaps, code_list, graal, print_compilation};
+use super::{Error, FileKind, Log, code_heaps, code_list, graal, perf_map, perf_script, print_compilation};
 
 pub(super) fn read(log: &mut Log, mut source: &mut dyn BufRead) -> Result<(), Error> {
     let (mut printed, mut is_first) = (print_compilation::Reader::default(), true);
+    let mut profile = perf_script::Reader::default();
     (&mut source).for_byte_line(|line| {
         let line = str::from_utf8(line).unwrap_or_default();
         // jcmd starts with the process id.
         if std::mem::take(&mut is_first) {
             log.file.process = line.trim().strip_suffix(':').and_then(|process| process.parse().ok());
         }
-        let kind = if code_list::read_line(log, line).is_some() {
+        // These two are whole files of one kind, and their C++ names would look like records to the others.
+        let is_open = |log: &Log, kind| [FileKind::Unknown, kind].contains(&log.file.kind);
+        let kind = if is_open(log, FileKind::Profile) && profile.read_line(log, line).is_some() {
+            FileKind::Profile
+        } else if is_open(log, FileKind::PerfMap) && perf_map::read_line(log, line).is_some() {
+            FileKind::PerfMap
+        } else if matches!(log.file.kind, FileKind::Profile | FileKind::PerfMap) {
+            return Ok(true);
+        } else if code_list::read_line(log, line).is_some() {
             FileKind::CodeList
         } else if printed.read_line(log, line) {
             FileKind::PrintCompilation

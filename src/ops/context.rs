@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Command, Filters, Inputs};
 use crate::input::{self, ClassNames, Problem, Progress};
+use crate::record::Interrupt;
 use crate::replace::{probe, real_path};
 use crate::report::{Chart, Report, Table};
 use crate::scan::{Operation, Scanner};
@@ -51,6 +52,10 @@ pub struct Context {
     pub top: Option<usize>,
     /// The real paths of the files that will be written. They are refused as inputs.
     pub outputs: Vec<PathBuf>,
+    /// Whether the report goes to stdout for a program to read, so that nothing else may.
+    pub report_needs_stdout: bool,
+    /// Ctrl-C, for a recording.
+    pub interrupt: Interrupt,
     /// Counters for another thread to watch.
     pub progress: Arc<Progress>,
     /// What could not be read. The report is complete only if this stays empty.

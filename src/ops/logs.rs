@@ -64,6 +64,13 @@ impl Logs {
 
 /// Makes sure that a log without what is needed never passes for one without findings.
 pub(super) fn require(need: Need, log: &Log, context: &mut Context) {
+    let useless = judge(need, log, context);
+    context.warnings.extend(useless.iter().map(Problem::to_string));
+}
+
+/// Records what makes the report incomplete, and returns the files that merely add nothing.
+pub(super) fn judge(need: Need, log: &Log, context: &mut Context) -> Vec<Problem> {
+    let mut useless = Vec::new();
     let has = |(number, file): (u32, &FileSummary)| match need {
         Need::Decisions => file.decisions > 0,
         Need::Compilations => file.compilations > 0,
@@ -89,15 +96,19 @@ pub(super) fn require(need: Need, log: &Log, context: &mut Context) {
             context.problems.push(complaint("the log is cut off, so some of it is missing".to_owned()));
         } else if !has((number, file)) && !is_met {
             context.problems.push(complaint(lack(need, file)));
-        } else if !has((number, file)) && !helps(need, file) {
-            context.warnings.push(complaint(lack(need, file)).to_string());
+        } else if !has((number, file)) && !helps(file, log) {
+            useless.push(complaint(lack(need, file)));
         }
     }
+    useless
 }
 
 /// Whether a file adds to the report, though it lacks what is needed most.
-fn helps(need: Need, file: &FileSummary) -> bool {
-    file.is_cut_off || file.kind == FileKind::ThreadLog || (need == Need::Decisions && file.samples > 0)
+fn helps(file: &FileSummary, log: &Log) -> bool {
+    let serves_samples = file.samples > 0
+        || file.kind == FileKind::TraceContents
+        || (file.code_ranges > 0 && !log.native_samples.is_empty());
+    file.is_cut_off || file.kind == FileKind::ThreadLog || serves_samples
 }
 
 fn lack(need: Need, file: &FileSummary) -> String {

@@ -21,6 +21,7 @@ mod method_row;
 pub mod next_opcode;
 pub mod opcodes;
 mod query;
+pub mod record;
 pub mod search;
 pub mod sequences;
 pub mod sizes;
@@ -56,6 +57,7 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    Record: record,
     Hot: hot,
     Explain: explain,
     Diff: diff,

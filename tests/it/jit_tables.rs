@@ -13,12 +13,11 @@ fn a_task_and_its_code_are_one_row() {
         "id,method,compiler,tier,milliseconds,bytecode,inlined_bytes,outcome",
     );
     assert!(rows.contains(&"65 sizes C2 4 1 59 365 compiled".to_owned()), "{rows:#?}");
-    assert_eq!(
-        rows.iter().filter(|row| !row.ends_with("failed")).count(),
-        scratch.read("jit/log-compilation.xml").matches("<nmethod ").count()
-    );
+    assert_eq!(rows.len(), scratch.read("jit/log-compilation.xml").matches("<nmethod ").count());
     let killed = scratch.rows("compilations --jit jit/killed", "id");
-    assert_eq!(killed.len(), scratch.read("jit/killed/killed.xml").matches("<nmethod ").count());
+    // The main log's last buffer was lost, so the thread logs know of one more.
+    assert_eq!(killed.len(), 1 + scratch.read("jit/killed/killed.xml").matches("<nmethod ").count());
+    assert!(killed.windows(2).all(|pair| pair[0] != pair[1]));
 }
 
 #[test]

@@ -18,6 +18,9 @@ mod map;
 mod mutations;
 mod operations;
 mod output;
+mod profiles;
+#[cfg(unix)]
+mod record;
 mod rule;
 mod run;
 #[cfg(unix)]

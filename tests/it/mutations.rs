@@ -96,9 +96,16 @@ fn damaged_jars_never_give_a_wrong_row() {
 #[test]
 fn damaged_logs_never_panic() {
     let mut rng = Rng::with_seed(3);
-    for name in
-        ["log-compilation.xml", "print-inlining.txt", "xlog.txt", "codelist.txt", "codecache.txt", "recording.jfr"]
-    {
+    for name in [
+        "log-compilation.xml",
+        "print-inlining.txt",
+        "xlog.txt",
+        "codelist.txt",
+        "codecache.txt",
+        "perf.map",
+        "time-profile.xml",
+        "recording.jfr",
+    ] {
         let bytes = std::fs::read(crate::run::repository("tests/data/jit").join(name)).unwrap();
         let read = |bytes: &[u8]| {
             Log::new(Wanted { compilations: true, all_refusals: true }).read(name.as_ref(), bytes).is_ok()

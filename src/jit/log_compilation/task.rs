@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use quick_xml::events::BytesStart;
 
-use crate::class::descriptor::primitive;
+use crate::class::descriptor::from_source;
 use crate::jit::methods::Methods;
 use crate::jit::model::{Decision, Site};
 use crate::jit::xml::{attributes, number, unescape};
@@ -48,12 +48,7 @@ impl Symbols {
     }
 
     fn type_descriptor(&self, id: &str) -> Option<String> {
-        let name = unescape(self.get(id.parse().ok()?)?).replace('.', "/");
-        let letter = b"BCDFIJSVZ".iter().find(|&&letter| primitive(letter) == Some(&name));
-        Some(letter.map_or_else(
-            || if name.starts_with('[') { name.clone() } else { format!("L{name};") },
-            |&letter| char::from(letter).into(),
-        ))
+        Some(from_source(&unescape(self.get(id.parse().ok()?)?)))
     }
 
     fn method(&self, methods: &mut Methods, id: u32) -> Option<MethodId> {

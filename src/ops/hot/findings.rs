@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use crate::class::Utf8;
 use crate::hotspot::{HUGE_METHOD_LIMIT, Verdict};
-use crate::jit::{Compiler, HOT_TOO_BIG, Log, MethodId, MethodName, Reason, Refusal, SiteCounts};
+use crate::jit::{Compiler, HOT_TOO_BIG, Log, MethodId, MethodName, Reason, Refusal, Samples, SiteCounts};
 use crate::ops::join::{Join, Joined, Questions};
 use crate::ops::{Context, Error, Filters};
 
@@ -18,7 +18,7 @@ pub(super) struct Findings {
     /// Worst first.
     pub hot: Vec<Finding>,
     pub callers: Vec<Caller>,
-    pub sampled: Vec<(MethodName, u64)>,
+    pub sampled: Vec<(MethodName, Samples)>,
 }
 
 pub(super) struct Finding {
@@ -26,7 +26,7 @@ pub(super) struct Finding {
     pub sites: u64,
     pub refusals: u64,
     pub calls: Option<u64>,
-    pub samples: Option<u64>,
+    pub samples: Option<Samples>,
     pub reason: String,
     pub is_too_big: bool,
     pub is_interpreted: bool,
@@ -54,7 +54,7 @@ type SiteKey = (Option<MethodName>, Option<u16>, Reason);
 struct Evidence {
     method: Joined,
     sites: BTreeMap<SiteKey, SiteCounts>,
-    samples: u64,
+    samples: Samples,
     was_called: bool,
 }
 
@@ -69,9 +69,12 @@ pub(super) fn find(
     let packages = jars.1.scanner()?.packages;
     evidence.retain(|name, _| packages.admits(Utf8(name.class.replace('.', "/").as_bytes())));
 
-    let mut sampled: Vec<_> =
-        evidence.iter().filter(|(_, seen)| seen.samples > 0).map(|(name, seen)| (name.clone(), seen.samples)).collect();
-    sampled.sort_by_key(|&(_, samples)| Reverse(samples));
+    let mut sampled: Vec<_> = evidence
+        .iter()
+        .filter(|(_, seen)| seen.samples.count > 0)
+        .map(|(name, seen)| (name.clone(), seen.samples))
+        .collect();
+    sampled.sort_by_key(|&(_, samples)| Reverse(samples.weight));
 
     // Without tiers, or with -XX:-DontCompileHugeMethods, a huge method is compiled after all.
     let may_be_huge =
@@ -82,7 +85,7 @@ pub(super) fn find(
     found.sort_by_key(|(row, _)| {
         Reverse((
             row.is_too_big || row.is_interpreted,
-            row.samples,
+            row.samples.map(|samples| samples.weight),
             row.is_interpreted,
             row.calls,
             row.sites,
@@ -114,7 +117,7 @@ fn gather(log: &Log, join: &Join<'_>) -> BTreeMap<MethodName, Evidence> {
         add(evidence.entry(method.name.clone()).or_insert(Evidence {
             method,
             sites: BTreeMap::new(),
-            samples: 0,
+            samples: Samples::default(),
             was_called: false,
         }));
     };
@@ -128,14 +131,15 @@ fn gather(log: &Log, join: &Join<'_>) -> BTreeMap<MethodName, Evidence> {
         });
     }
     log.huge_called.iter().for_each(|&id| about(id, &mut |seen| seen.was_called = true));
-    log.samples.iter().for_each(|(&id, samples)| about(id, &mut |seen| seen.samples += samples));
+    log.samples.iter().for_each(|(&id, &samples)| about(id, &mut |seen| seen.samples += samples));
     evidence
 }
 
 fn finding(seen: Evidence, compiled: &BTreeSet<MethodName>, has_samples: bool) -> Option<(Finding, Vec<Caller>)> {
     let Evidence { method, sites, samples, was_called } = seen;
-    let is_interpreted =
-        method.name.size > Some(HUGE_METHOD_LIMIT) && (was_called || samples > 0) && !compiled.contains(&method.name);
+    let is_interpreted = method.name.size > Some(HUGE_METHOD_LIMIT)
+        && (was_called || samples.count > 0)
+        && !compiled.contains(&method.name);
     if sites.is_empty() && !is_interpreted {
         return None;
     }

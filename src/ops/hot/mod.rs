@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use super::logs::{Logs, Need, require};
 use super::{Command, Context, Error, Inputs};
 use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
-use crate::jit::{Compiler, Log, Wanted};
+use crate::jit::{Compiler, Log, MethodName, Samples, Wanted};
 use crate::report::{Report, Table};
 use findings::{Caller, Finding, Findings};
 
@@ -84,7 +84,8 @@ impl Listing {
             commands::write(path, listed, &mut context.warnings)?;
         }
 
-        let (listed, decisions, samples) = (hot.len() as u64, log.reasons.values().sum(), log.samples.values().sum());
+        let (listed, decisions, mut samples) = (hot.len() as u64, log.reasons.values().sum(), Samples::default());
+        log.samples.values().for_each(|&more| samples += more);
         let tables = [
             hot_table(hot, self.freq_inline, samples),
             callers_table(callers),
@@ -92,8 +93,10 @@ impl Listing {
             samples_table(sampled, samples),
         ];
         let report = Report::new("Big methods that mattered in this run", tables);
-        let mut report =
-            report.count(listed, "methods listed").count(decisions, "inlining decisions").count(samples, "samples");
+        let mut report = report
+            .count(listed, "methods listed")
+            .count(decisions, "inlining decisions")
+            .count(samples.count, "samples");
         report.terms = Verdict::meanings(self.freq_inline).split_off(1);
         report.advice = "To measure the gain before you edit code, force these methods inline with `--emit-commands FILE`. \
             `jarscan explain` says how to shrink each.";
@@ -117,6 +120,14 @@ fn warn(context: &mut Context, log: &Log, hot: &[Finding]) {
             file.torn_findings
         ));
     }
+    if log.native_samples.iter().any(|sample| !sample.is_native)
+        && log.samples.keys().all(|&id| log.methods[id].descriptor.is_none())
+    {
+        context.warnings.push(
+            "no sample lies in known code: add the LogCompilation file, code list or perf map of the same run"
+                .to_owned(),
+        );
+    }
     if !log.reasons.is_empty() && log.reasons.keys().all(|reason| reason.compiler != Some(Compiler::C2)) {
         context.warnings.push(
             "C2 made no inlining decision, so nothing can be found: the run was too short, or had -XX:TieredStopAtLevel, or used Graal".to_owned(),
@@ -124,7 +135,7 @@ fn warn(context: &mut Context, log: &Log, hot: &[Finding]) {
     }
 }
 
-fn hot_table(hot: Vec<Finding>, limit: u32, samples: u64) -> Table {
+fn hot_table(hot: Vec<Finding>, limit: u32, total: Samples) -> Table {
     Table::of("hot", hot)
         .path("class", |row| (&row.method.name.class).into())
         .text("method", |row| (&row.method.name.name).into())
@@ -136,9 +147,9 @@ fn hot_table(hot: Vec<Finding>, limit: u32, samples: u64) -> Table {
         .detail(6)
         .integer("calls", |row| row.calls)
         .detail(2)
-        .integer("samples", |row| row.samples)
+        .integer("samples", |row| row.samples.map(|samples| samples.count))
         .detail(3)
-        .percent("percent", samples, |row| row.samples)
+        .percent("percent", total.weight, |row| row.samples.map(|samples| samples.weight))
         .detail(1)
         .sentence("reason", |row| (&row.reason).into())
         .detail(3)
@@ -189,14 +200,14 @@ fn reasons_table(log: &Log) -> Table {
         .build()
 }
 
-fn samples_table(sampled: Vec<(crate::jit::MethodName, u64)>, total: u64) -> Table {
+fn samples_table(sampled: Vec<(MethodName, Samples)>, total: Samples) -> Table {
     Table::of("samples", sampled)
         .path("class", |row| (&row.0.class).into())
         .text("method", |row| (&row.0.name).into())
         .integer("size", |row| row.0.size)
-        .integer("samples", |row| row.1)
+        .integer("samples", |row| row.1.count)
         .bars()
-        .percent("percent", total, |row| row.1)
+        .percent("percent", total.weight, |row| row.1.weight)
         .text("descriptor", |row| row.0.descriptor.as_ref().into())
         .detail(4)
         .build()

@@ -1,0 +1,31 @@
+//! Ctrl-C and its kin. They stop a program that is being recorded; otherwise they end jarscan, tidily.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use jarscan::record::Interrupt;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+/// A closed terminal counts only for a recording, so that `nohup` works for a scan.
+pub fn watch(interrupt: &Interrupt, is_recording: bool) -> io::Result<()> {
+    #[cfg(unix)]
+    let hang_up = Some(signal_hook::consts::SIGHUP);
+    #[cfg(not(unix))]
+    let hang_up = None;
+    let last = Arc::new(AtomicUsize::new(0));
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up.filter(|_| is_recording)) {
+        signal_hook::flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
+        signal_hook::flag::register(signal, Arc::clone(&interrupt.is_requested))?;
+    }
+    let interrupt = interrupt.clone();
+    let watcher = move || {
+        while !interrupt.is_unanswered() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        // Dying of the signal tells a calling shell to stop as well.
+        jarscan::scratch::abandon(|| signal_hook::low_level::emulate_default_handler(last.load(SeqCst) as i32))
+    };
+    std::thread::Builder::new().spawn(watcher).map(drop)
+}

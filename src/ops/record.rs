@@ -1,0 +1,112 @@
+//! From a running program to the methods to fix.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::hot::Listing;
+use super::logs::{Logs, Need, judge};
+use super::{Command, Context, Error, Inputs};
+use crate::input::Problem;
+use crate::jit::Log;
+use crate::record::{Profiler, Recorder};
+use crate::report::Report;
+
+/// Run a program, and show which big methods it paid for
+#[derive(Debug, Clone, clap::Args)]
+#[command(
+    after_long_help = "Examples:\n  jarscan record -- java -jar app.jar\n  jarscan record -o hot.html -- mvn test"
+)]
+pub struct Options {
+    /// Stop the program gently after this long: 30s, 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub duration: Option<Duration>,
+
+    /// What takes the samples
+    #[arg(long, value_enum, default_value_t)]
+    pub profiler: Profiler,
+
+    /// Keep the logs in this new or empty folder, for --jit
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
+
+    /// What to list.
+    #[command(flatten)]
+    pub listing: Listing,
+
+    /// More jars than those on the class path.
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    /// The program and its arguments
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+}
+
+fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    let with_unit = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
+    seconds().or_else(with_unit).filter(|duration| !duration.is_zero()).ok_or("give a time such as 30s or 5m")
+}
+
+impl Command for Options {
+    fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        if context.is_rehearsal {
+            return self.listing.report(context, &Log::default(), &[], &self.inputs);
+        }
+        // Every mistake must show before the program runs, since that can take hours.
+        self.listing.reserve_output(context)?;
+        self.inputs.filters.scanner()?;
+        let mut paths = self.inputs.optional_paths(context)?;
+        paths.iter().try_for_each(|path| {
+            fs::metadata(path).map_err(|error| Error::at(path, error)).and_then(|_| context.guard(path))
+        })?;
+        self.keep.as_deref().map_or(Ok(()), prepare_folder)?;
+
+        let recorder = Recorder {
+            command: &self.command,
+            profiler: self.profiler,
+            duration: self.duration,
+            diverts_stdout: context.report_needs_stdout,
+            interrupt: &context.interrupt,
+        };
+        let mut recording = recorder.record().map_err(Error::new)?;
+        // The arguments may hold secrets, so only the program's name gets into the report.
+        let program = PathBuf::from(&self.command[0]);
+        context.problems.extend(recording.failure.take().map(|failure| Problem::new(program.display(), failure)));
+        context.warnings.append(&mut recording.notes);
+        let kept = self.keep.as_ref().filter(|folder| {
+            recording.keep(folder).map_err(|error| context.problems.push(Problem::new(folder.display(), error))).is_ok()
+        });
+
+        let log = Logs { jit: vec![kept.cloned().unwrap_or_else(|| recording.results())] }
+            .read(context, self.listing.wanted())?;
+        if log.reasons.is_empty() {
+            context.problems.push(Problem::new(
+                program.display(),
+                "its JVMs made no inlining decision: they were too brief, or used neither C1 nor C2",
+            ));
+        } else {
+            // A helper JVM that ended before it compiled anything is no news.
+            judge(Need::Decisions, &log, context);
+        }
+        paths.append(&mut recording.class_path);
+        let report = self.listing.report(context, &log, &paths, &self.inputs);
+        context.examined = vec![program];
+        report
+    }
+}
+
+/// Old logs in the folder would be mixed into later reports.
+fn prepare_folder(folder: &Path) -> Result<(), Error> {
+    let mut builder = fs::DirBuilder::new();
+    // The logs hold the JVM's system properties.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    match builder.recursive(true).create(folder).and_then(|()| fs::read_dir(folder)).map(|mut files| files.next()) {
+        Ok(None) => Ok(()),
+        Ok(Some(_)) => Err(Error::at(folder, "--keep needs a new or an empty folder")),
+        Err(error) => Err(Error::at(folder, error)),
+    }
+}

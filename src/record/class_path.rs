@@ -1,0 +1,82 @@
+//! Where a JVM loads its classes from, by the properties at the top of its log.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+
+use crate::input::read_entry;
+
+/// Far above the longest command line that a system allows.
+const HEAD_BYTES: u64 = 8 << 20;
+
+#[derive(Debug, Default)]
+pub(super) struct ClassPath {
+    pub entries: Vec<PathBuf>,
+    pub java_home: Option<PathBuf>,
+}
+
+/// `None` until the JVM has written its properties.
+pub(super) fn read(log: &Path, process: u32) -> Option<ClassPath> {
+    let mut head = Vec::new();
+    File::open(log).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+    let head = String::from_utf8_lossy(&head[..memchr::memmem::find(&head, b"</properties>")?]);
+    let properties = head.split_once("<properties>")?.1;
+    let property = |name: &str| {
+        let value = properties.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('=')).unwrap_or_default();
+        quick_xml::escape::unescape(value).unwrap_or(value.into()).into_owned()
+    };
+
+    // Where the system shows them, the process's own folder and arguments are better than ours.
+    let about = PathBuf::from(format!("/proc/{process}"));
+    let folder = fs::read_link(about.join("cwd"))
+        .ok()
+        .filter(|folder| std::env::current_dir().ok().as_ref() != Some(folder))
+        .unwrap_or_default();
+    let (logged, arguments) =
+        (property("java.class.path"), fs::read_to_string(about.join("cmdline")).unwrap_or_default());
+    // JDK 8 cuts the line at 2000 characters.
+    let class_path =
+        arguments.split('\0').find(|argument| logged.len() > 1900 && argument.starts_with(&logged)).unwrap_or(&logged);
+    let main_class = property("sun.java.command").split(' ').next().unwrap_or_default().replace('.', "/") + ".class";
+    let default = (class_path.is_empty() && folder.join(main_class).is_file()).then(|| PathBuf::from("."));
+
+    let module_path = property("jdk.module.path");
+    let listed =
+        std::env::split_paths(class_path).chain(std::env::split_paths(&module_path)).filter(|entry| entry != "");
+    let mut waiting: Vec<PathBuf> = listed.chain(default).map(|entry| folder.join(entry)).collect();
+    waiting.reverse();
+    let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+    while let Some(entry) = waiting.pop() {
+        if entry.canonicalize().is_ok_and(|real_path| seen.insert(real_path)) {
+            waiting.extend(manifest_class_path(&entry).into_iter().rev());
+            entries.push(entry);
+        }
+    }
+    Some(ClassPath {
+        entries,
+        java_home: Some(property("java.home")).filter(|home| !home.is_empty()).map(PathBuf::from),
+    })
+}
+
+/// The `Class-Path` of a jar's manifest: URLs, relative to the jar's folder.
+fn manifest_class_path(jar: &Path) -> Vec<PathBuf> {
+    let manifest = read_entry(jar, b"META-INF/MANIFEST.MF").unwrap_or_default();
+    // Long lines are folded after 72 bytes, even within a character.
+    let manifest = bstr::ByteSlice::replace(&bstr::ByteSlice::replace(&manifest[..], "\r\n", "\n")[..], "\n ", "");
+    let manifest = String::from_utf8_lossy(&manifest);
+    let mut fields = manifest.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(':'));
+    let urls = fields.find(|(name, _)| name.eq_ignore_ascii_case("Class-Path")).map_or("", |(_, urls)| urls);
+    let real_jar = if jar.is_symlink() { jar.canonicalize().unwrap_or_default() } else { jar.to_owned() };
+    let path = |url: &str| {
+        let path = percent_decode_str(url.strip_prefix("file://").or(url.strip_prefix("file:")).unwrap_or(url))
+            .decode_utf8_lossy();
+        // As in `file:/C:/lib/a.jar`.
+        real_jar
+            .with_file_name("")
+            .join(path.strip_prefix('/').filter(|rest| rest.get(1..3) == Some(":/")).unwrap_or(&path))
+    };
+    urls.split_whitespace().map(path).collect()
+}

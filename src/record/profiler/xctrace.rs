@@ -1,0 +1,69 @@
+//! Xcode's `xctrace`, on macOS.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{Driver, note_failure, require_version};
+use crate::jit::TraceContents;
+use crate::record::{Folders, ask};
+
+/// The oldest whose exports the reader has been checked against.
+const OLDEST: [u32; 2] = [12, 5];
+
+pub(super) struct Xctrace(PathBuf);
+
+impl Xctrace {
+    pub fn find() -> Result<Self, String> {
+        let developer = ask(Command::new("xcode-select").arg("-p"))
+            .map_err(|cause| format!("xctrace needs macOS with Xcode; {cause}"))?;
+        let program = Path::new(developer.trim()).join("usr/bin/xctrace");
+        if !program.is_file() {
+            return Err(format!(
+                "{} does not exist: xctrace comes with Xcode, not with its command line tools",
+                program.display()
+            ));
+        }
+        require_version("xctrace", &ask(Command::new(&program).arg("version"))?, OLDEST)?;
+        Ok(Self(program))
+    }
+
+    fn export_tables(&self, folders: &Folders, exit_code: &mut Option<i32>) -> Result<(), String> {
+        let mut files = fs::read_dir(&folders.work).map_err(|error| error.to_string())?.flatten();
+        let trace = files
+            .find(|file| file.file_name().as_encoded_bytes().starts_with(b"Launch"))
+            .ok_or("xctrace left no trace")?
+            .path();
+        let export = |what: &[&str], name: &str| {
+            let path = folders.results.join(name);
+            ask(Command::new(&self.0).args(["export", "--input"]).arg(&trace).args(what).arg("--output").arg(&path))
+                .map(|_| path)
+        };
+        let toc = File::open(export(&["--toc"], "xctrace-toc.xml")?).map_err(|error| error.to_string())?;
+        let contents = TraceContents::read(&mut BufReader::new(toc)).map_err(|error| error.to_string())?;
+        *exit_code = contents.exit_status.filter(|&code| code != 0);
+        let schema = contents.schema.ok_or("the trace has no table of samples")?;
+        export(&["--xpath", &format!("/trace-toc/run/data/table[@schema=\"{schema}\"]")], "xctrace-samples.xml")
+            .map(drop)
+    }
+}
+
+impl Driver for Xctrace {
+    fn command(&self, program: &Path, folders: &Folders) -> Command {
+        let mut command = Command::new(&self.0);
+        command.args(["record", "--template", "Time Profiler", "--output"]).arg(&folders.work);
+        command.args(["--target-stdout", "-", "--launch", "--"]).arg(program);
+        command
+    }
+
+    fn is_wrapper(&self) -> bool {
+        true
+    }
+
+    fn export(&self, folders: &Folders, notes: &mut Vec<String>) -> Option<i32> {
+        let mut exit_code = None;
+        self.export_tables(folders, &mut exit_code).unwrap_or_else(|cause| note_failure(notes, cause));
+        exit_code
+    }
+}
