@@ -52,6 +52,8 @@ pub enum Outcome {
     NotEntrant,
     /// It gave no code.
     Failed,
+    /// It was dropped from the queue before it began.
+    Stale,
 }
 
 impl Outcome {
@@ -61,6 +63,7 @@ impl Outcome {
             Self::Compiled | Self::Live => "compiled",
             Self::NotEntrant => "made not entrant",
             Self::Failed => "failed",
+            Self::Stale => "stale",
         }
     }
 }

@@ -17,6 +17,7 @@ mod perf_script;
 mod print_compilation;
 mod read;
 mod reasons;
+mod runs;
 mod text;
 mod xctrace;
 mod xml;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::methods::Methods;
 use super::native::{CodeRange, NativeSample};
@@ -66,19 +66,22 @@ impl SiteCounts {
 pub struct Samples {
     /// How often it was on top of the stack.
     pub count: u64,
-    /// The same in millionths, with each sample weighted by the time that it stands for.
+    /// How often it was then in the interpreter, where the source says.
+    pub interpreted: u64,
+    /// The count in millionths, with each sample weighted by the time that it stands for.
     pub weight: u64,
 }
 
 impl Samples {
-    pub(super) fn add(&mut self, count: u64, weight: f64) {
-        *self += Self { count, weight: (weight * 1e6).round() as u64 };
+    pub(super) fn one(weight: f64, is_interpreted: bool) -> Self {
+        Self { count: 1, interpreted: is_interpreted.into(), weight: (weight * 1e6).round() as u64 }
     }
 }
 
 impl std::ops::AddAssign for Samples {
     fn add_assign(&mut self, other: Self) {
         self.count += other.count;
+        self.interpreted += other.interpreted;
         self.weight += other.weight;
     }
 }
@@ -142,6 +145,10 @@ pub struct FileSummary {
     pub decisions: u64,
     /// How many compilations it had.
     pub compilations: u64,
+    /// How many of those had a size of machine code.
+    pub machine_code_sizes: u64,
+    /// Whether a later snapshot of the same JVM replaces it.
+    pub is_superseded: bool,
     /// How many samples it had.
     pub samples: u64,
     /// How many ranges of machine code it had.
@@ -172,8 +179,8 @@ pub struct Log {
     pub refusals: HashMap<Refusal, SiteCounts>,
     /// How often each reason was given.
     pub reasons: HashMap<Reason, u64>,
-    /// Methods too big to compile that were seen to be called.
-    pub huge_called: HashSet<MethodId>,
+    /// The callees that are too big to compile, each with whether it is known to have run.
+    pub huge_callees: HashMap<MethodId, bool>,
     /// How often each method was on top of the stack.
     pub samples: HashMap<MethodId, Samples>,
     /// The samples of native profilers, which [`Self::finish`] adds to those.
@@ -197,10 +204,10 @@ pub(super) struct Decision<'a> {
     pub inlined: Option<bool>,
 }
 
-impl Decision<'_> {
-    /// C1 decides on every call in the code. C2 judges by size only those that have run.
+impl Reason {
+    /// Whether it is given only for a call that has run.
     pub fn proves_call(&self) -> bool {
-        self.text == HOT_TOO_BIG || self.text == reasons::TOO_BIG
+        reasons::proves_call(&self.text)
     }
 }
 
@@ -251,17 +258,22 @@ impl Log {
         }
     }
 
-    /// Notes that a method was called, if it is huge.
-    pub(super) fn saw_call(&mut self, size: Option<u32>, method: impl FnOnce(&mut Methods) -> Option<MethodId>) {
-        if size > Some(HUGE_METHOD_LIMIT) {
-            self.huge_called.extend(method(&mut self.methods));
+    /// Notes a callee if it is huge. `callee` also says whether the call is known to have run.
+    pub(super) fn saw_callee(
+        &mut self,
+        size: Option<u32>,
+        callee: impl FnOnce(&mut Methods) -> Option<(MethodId, bool)>,
+    ) {
+        if let Some((method, has_run)) = (size > Some(HUGE_METHOD_LIMIT)).then(|| callee(&mut self.methods)).flatten() {
+            *self.huge_callees.entry(method).or_default() |= has_run;
         }
     }
 
     /// Adds a compilation, or what a second record says about one of this file.
     pub(super) fn compile(&mut self, compilation: Compilation) {
         self.file.compilations += 1;
-        if compilation.outcome != Some(Outcome::Failed) {
+        self.file.machine_code_sizes += u64::from(compilation.machine_code.is_some());
+        if compilation.outcome < Some(Outcome::Failed) {
             *self.compiled.entry(compilation.method).or_default() |= compilation.compiler > Some(Compiler::C1);
         }
         if let Compilation { address: Some(start), machine_code: Some(size), method, installed, .. } = compilation {
@@ -305,9 +317,9 @@ impl Log {
         }
     }
 
-    pub(super) fn sample(&mut self, method: MethodId) {
+    pub(super) fn sample(&mut self, method: MethodId, is_interpreted: bool) {
         self.file.samples += 1;
-        self.samples.entry(method).or_default().add(1, 1.0);
+        *self.samples.entry(method).or_default() += Samples::one(1.0, is_interpreted);
     }
 
     pub(super) fn end_file(&mut self) {
@@ -316,49 +328,5 @@ impl Log {
         }
         self.by_id = HashMap::default();
         self.files.push(std::mem::take(&mut self.file));
-    }
-
-    /// Joins the records that different kinds of file have of one compilation in one process.
-    /// Also gives the native samples their methods. Call it once, after the last file.
-    pub fn finish(&mut self) {
-        self.resolve_native_samples();
-        let runs: Vec<u32> = (0..self.files.len() as u32).map(|file| self.first_of_run(file)).collect();
-        let Self { files, compilations, methods, .. } = self;
-        files.iter_mut().zip(&runs).for_each(|(file, &run)| file.run = run);
-        let file = |compilation: &Compilation| &files[compilation.file as usize];
-        // Among the records of one compilation, that of a LogCompilation file comes first: it has the most.
-        if (0..).zip(&runs).any(|(own, &run)| own != run) {
-            compilations.sort_by_key(|compilation| {
-                (runs[compilation.file as usize], compilation.id, file(compilation).kind as u8)
-            });
-            compilations.dedup_by(|next, kept| {
-                let (a, b) = (&methods[next.method], &methods[kept.method]);
-                let is_same = (runs[next.file as usize], next.id, &a.name, &a.descriptor)
-                    == (runs[kept.file as usize], kept.id, &b.name, &b.descriptor)
-                    && (file(next).kind != file(kept).kind || file(next).kind == FileKind::CodeList);
-                is_same.then(|| kept.absorb(next)).is_some()
-            });
-        }
-    }
-
-    /// In a container every JVM has the same process id, so two whole logs are always two runs.
-    fn first_of_run(&self, file: u32) -> u32 {
-        let own = &self.files[file as usize];
-        let namesakes =
-            (0..).zip(&self.files).filter(|(_, other)| other.process.is_some() && other.process == own.process);
-        let first = namesakes.min_by_key(|(_, other)| (other.kind != FileKind::LogCompilation, !other.is_cut_off));
-        first.filter(|_| own.kind != FileKind::LogCompilation).map_or(file, |(number, _)| number)
-    }
-
-    /// The thread logs that a cut-off file names and that were not read.
-    pub fn missing_thread_logs<'a>(&'a self, file: &'a FileSummary) -> impl Iterator<Item = &'a PathBuf> {
-        let is_read = |name: &PathBuf| {
-            // The JVM may have run on another system, so either separator may be in the name.
-            let name = name.to_string_lossy();
-            self.files
-                .iter()
-                .any(|other| other.path.file_name().is_some_and(|own| name.ends_with(&*own.to_string_lossy())))
-        };
-        file.thread_logs.iter().filter(move |name| file.is_cut_off && !is_read(name))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Log, MethodId};
+use super::{Log, MethodId, Samples};
 
 /// The class of the row for time outside compiled Java code.
 pub(super) const NATIVE: &str = "(native)";
@@ -76,7 +76,9 @@ impl Log {
                 (method.unwrap_or(unresolved), sample.weight as f64 * scale)
             }));
         }
-        resolved.into_iter().for_each(|(method, weight)| self.samples.entry(method).or_default().add(1, weight));
+        resolved
+            .into_iter()
+            .for_each(|(method, weight)| *self.samples.entry(method).or_default() += Samples::one(weight, false));
     }
 
     fn owner<'a>(&self, sample: &NativeSample, near: impl Iterator<Item = &'a CodeRange>) -> Option<MethodId> {

@@ -18,6 +18,8 @@ pub(super) struct Reader {
     tree: Vec<Inlined>,
     depth: usize,
     has_records: bool,
+    /// The column and the offset of the latest call.
+    last_site: Option<(usize, i32)>,
 }
 
 #[derive(Default)]
@@ -88,14 +90,15 @@ impl Reader {
     }
 
     fn decision(&mut self, log: &mut Log, record: &Record<'_>) -> Option<()> {
-        let (indent, offset) = record.before.trim_ascii_end().rsplit_once(' ')?;
-        let (indent, offset) = (indent.strip_suffix('@')?, offset.parse::<i32>().ok()?);
-        // -Xlog's decorators vary in width, so the depth counts from their end.
-        let column = indent.len() - memchr::memrchr(b']', indent.as_bytes()).unwrap_or(0);
+        let decision = reason(record.after, record.size.is_some());
+        // JDK 25 puts the second receiver of a call on the first one's line.
+        let is_second = record.before.trim_ascii_end().ends_with("callee changed to")
+            && !record.after.trim_ascii_start().starts_with('\\');
+        let (column, offset) = if is_second { self.last_site? } else { site(record.before)? };
+        self.last_site = Some((column, offset));
         self.depth = self.tree[..self.depth].partition_point(|outer| outer.column < column);
         let caller = self.tree[..self.depth].last().filter(|outer| outer.column + 2 == column);
 
-        let decision = reason(record.after, record.size.is_some());
         let Record { class, name, size, .. } = *record;
         log.decide(decision, |methods| {
             // C1's lines come one at a time, mixed with those of other threads. C2 prints its whole tree at once.
@@ -108,7 +111,9 @@ impl Reader {
                 calls: None,
             })
         });
-        log.saw_call(size.filter(|_| decision.proves_call()), |methods| Some(methods.id(class, name, None, size)));
+        log.saw_callee(size, |methods| {
+            Some((methods.id(class, name, None, size), reasons::proves_call(decision.text)))
+        });
 
         if decision.inlined == Some(true) && decision.compiler != Some(Compiler::C1) {
             self.tree.resize_with(self.tree.len().max(self.depth + 1), Inlined::default);
@@ -156,6 +161,14 @@ impl Reader {
         });
         Some(())
     }
+}
+
+/// The column of the `@` in front of a callee, and the offset of the call.
+fn site(before: &str) -> Option<(usize, i32)> {
+    let (indent, offset) = before.trim_ascii_end().rsplit_once(' ')?;
+    let (indent, offset) = (indent.strip_suffix('@')?, offset.parse().ok()?);
+    // -Xlog's decorators vary in width, so the depth counts from their end.
+    Some((indent.len() - memchr::memrchr(b']', indent.as_bytes()).unwrap_or(0), offset))
 }
 
 /// The reason behind a callee's size.

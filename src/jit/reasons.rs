@@ -6,7 +6,12 @@ use super::model::Decision;
 /// C2's refusal of a hot call because of the callee's size.
 pub const HOT_TOO_BIG: &str = "hot method too big";
 
-pub(super) const TOO_BIG: &str = "too big";
+const TOO_BIG: &str = "too big";
+
+/// C1 decides on every call in the code. C2 judges by size only those that have run.
+pub(super) fn proves_call(reason: &str) -> bool {
+    reason == HOT_TOO_BIG || reason == TOO_BIG
+}
 
 /// JDK 8 gives no reason when C1 inlines.
 pub(super) const UNSTATED: &str = "inline";

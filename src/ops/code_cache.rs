@@ -28,7 +28,11 @@ impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         let log = self.logs.read(context, Wanted { compilations: true, ..Wanted::default() })?;
         require(Need::MachineCode, &log, context);
-        let installed = || log.compilations.iter().filter(|compilation| compilation.machine_code.is_some());
+        let packages = self.inputs.filters.scanner()?.packages;
+        let is_wanted = |compilation: &&Compilation| {
+            compilation.machine_code.is_some() && packages.admits_dotted(&log.methods[compilation.method].class)
+        };
+        let installed = || log.compilations.iter().filter(is_wanted);
         let paths = self.inputs.optional_paths(context)?;
         let wanted = installed().map(|compilation| (compilation.method, Questions::default()));
         let join = Join::new(context, (&paths, &self.inputs.filters), &log, wanted, 0)?;
@@ -83,7 +87,7 @@ impl Code {
         match self.compilation.outcome? {
             Outcome::Live => Some("live"),
             Outcome::NotEntrant => Some("dead"),
-            Outcome::Compiled | Outcome::Failed => None,
+            Outcome::Compiled | Outcome::Failed | Outcome::Stale => None,
         }
     }
 }

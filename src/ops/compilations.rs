@@ -145,7 +145,11 @@ fn compilers(log: &Log) -> Table {
 /// Compilations in different JVMs are no recompilations, so each run counts alone.
 fn recompiled(log: &Log) -> Table {
     let mut totals = foldhash::HashMap::<_, Totals>::default();
-    for compilation in &log.compilations {
+    // The JVM's method handle helpers are many methods under few names.
+    let is_compiled = |compilation: &&Compilation| {
+        compilation.compiler != Some(Compiler::Native) && compilation.outcome != Some(Outcome::Stale)
+    };
+    for compilation in log.compilations.iter().filter(is_compiled) {
         totals
             .entry((&log.methods[compilation.method], log.files[compilation.file as usize].run))
             .or_default()

@@ -68,19 +68,13 @@ pub(super) fn require(need: Need, log: &Log, context: &mut Context) {
     context.warnings.extend(useless.iter().map(Problem::to_string));
 }
 
-/// Records what makes the report incomplete, and returns the files that merely add nothing.
+/// Records what makes the report incomplete, and returns what is merely worth a warning.
 pub(super) fn judge(need: Need, log: &Log, context: &mut Context) -> Vec<Problem> {
     let mut useless = Vec::new();
     let has = |(number, file): (u32, &FileSummary)| match need {
         Need::Decisions => file.decisions > 0,
         Need::Compilations => file.compilations > 0,
-        Need::MachineCode => {
-            log.heaps.iter().any(|heap| heap.file == number)
-                || log
-                    .compilations
-                    .iter()
-                    .any(|compilation| compilation.file == number && compilation.machine_code.is_some())
-        }
+        Need::MachineCode => file.machine_code_sizes > 0 || log.heaps.iter().any(|heap| heap.file == number),
     };
     let is_met = (0..).zip(&log.files).any(has);
     for (number, file) in (0..).zip(&log.files).filter(|(_, file)| file.kind != FileKind::Unknown) {
@@ -92,8 +86,19 @@ pub(super) fn judge(need: Need, log: &Log, context: &mut Context) -> Vec<Problem
                 "the JVM was killed, or is still running, so its inlining decisions are in other files. Give these with --jit too: {missing}. \
                  A JVM that exits, or gets SIGTERM, writes a complete log with {LOG_FLAGS}"
             )));
-        } else if file.is_cut_off && file.thread_logs.is_empty() && need != Need::MachineCode {
+        } else if file.is_cut_off && (file.thread_logs.is_empty() || !missing.is_empty()) {
             context.problems.push(complaint("the log is cut off, so some of it is missing".to_owned()));
+        } else if file.is_superseded {
+            useless.push(complaint("left out, since a later file is a snapshot of the same JVM".to_owned()));
+        } else if need != Need::Decisions
+            && has((number, file))
+            && file.process.is_none()
+            && (0..).zip(&log.files).any(|other| other.0 != number && has(other) && other.1.compilations > 0)
+            && file.compilations > 0
+        {
+            useless.push(complaint(
+                "it names no process, so it is added to the other files even if they are of the same run".to_owned(),
+            ));
         } else if !has((number, file)) && !is_met {
             context.problems.push(complaint(lack(need, file)));
         } else if !has((number, file)) && !helps(file, log) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
@@ -50,9 +50,10 @@ pub(super) fn read(log: &Path, process: u32) -> Option<ClassPath> {
     waiting.reverse();
     let (mut entries, mut seen) = (Vec::new(), HashSet::new());
     while let Some(entry) = waiting.pop() {
-        if entry.canonicalize().is_ok_and(|real_path| seen.insert(real_path)) {
+        if let Some(real_path) = entry.canonicalize().ok().filter(|real_path| seen.insert(real_path.clone())) {
             waiting.extend(manifest_class_path(&entry).into_iter().rev());
-            entries.push(entry);
+            // The folder that `..` leaves may be gone by the end of the run.
+            entries.push(if entry.components().any(|name| name == Component::ParentDir) { real_path } else { entry });
         }
     }
     Some(ClassPath {

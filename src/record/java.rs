@@ -1,6 +1,5 @@
 //! The JVM's options, and what can be found out about it before it runs.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -18,13 +17,16 @@ pub(super) fn logging_options(folders: &Folders) -> Vec<String> {
     ["-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", &log, "-XX:+DebugNonSafepoints"].map(str::to_owned).into()
 }
 
-pub(super) fn after_users_options(options: &[String]) -> OsString {
-    let mut all = std::env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
+/// The `java` launcher reads it from JDK 9 on, so it can hold what JDK 8 would refuse.
+pub(super) const LAUNCHER_VARIABLE: &str = "JDK_JAVA_OPTIONS";
+
+pub(super) fn add_options(command: &mut Command, variable: &str, options: &[String]) {
+    let mut all = std::env::var_os(variable).unwrap_or_default();
     for option in options {
         let quote = if option.contains([' ', '\t', '\'']) { "\"" } else { "" };
         all.push(format!("{}{quote}{option}{quote}", if all.is_empty() { "" } else { " " }));
     }
-    all
+    command.env(variable, all);
 }
 
 /// The JVM that a command will most likely run.
@@ -61,6 +63,6 @@ fn query(java: &Path, arguments: &[&str]) -> Result<String, String> {
     ask(Command::new(java)
         .args(arguments)
         .env_remove(OPTIONS_VARIABLE)
-        .env_remove("JDK_JAVA_OPTIONS")
+        .env_remove(LAUNCHER_VARIABLE)
         .env_remove("_JAVA_OPTIONS"))
 }

@@ -84,7 +84,7 @@ impl Recorder<'_> {
 
         let mut command = driver.command(&program, &folders);
         let options = [java::logging_options(&folders), driver.jvm_options(&folders)].concat();
-        command.args(arguments).env(java::OPTIONS_VARIABLE, java::after_users_options(&options));
+        java::add_options(command.args(arguments), java::OPTIONS_VARIABLE, &options);
         if self.diverts_stdout {
             command.stdout(io::stderr());
         }

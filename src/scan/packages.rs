@@ -17,6 +17,10 @@ impl Packages {
         Self { include: patterns(include), exclude: patterns(exclude) }
     }
 
+    pub(crate) fn admits_dotted(&self, class: &str) -> bool {
+        self.admits(Utf8(class.replace('.', "/").as_bytes()))
+    }
+
     pub(crate) fn admits(&self, class: Utf8<'_>) -> bool {
         let any = |patterns: &[String]| {
             let name = class.decode();

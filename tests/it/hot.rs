@@ -75,7 +75,8 @@ fn a_log_of_no_use_never_looks_clean() {
     assert_contains(&scratch.error("hot --jit headers.txt"), "-XX:+PrintInlining");
     assert_contains(&scratch.error("hot --jit jit/codelist.txt"), "-XX:+LogCompilation");
     assert_contains(&scratch.error("code-cache --jit jit/xlog.txt"), "Compiler.codelist");
-    assert_contains(&scratch.run("hot --jit jit/killed/hs_c18244_pid18225.log").stderr, "C2 made no inlining decision");
+    assert_contains(&scratch.error("compilations --jit jit/killed/killed.xml"), "cut off");
+    assert_contains(&scratch.error("hot --jit jit/killed/hs_c18244_pid18225.log"), "C2 made no inlining decision");
     for unknown in ["notes.txt", "app.jar"] {
         assert_contains(&scratch.error(&format!("hot --jit {unknown}")), "not a JIT log");
     }
@@ -122,7 +123,9 @@ fn overloads_are_told_apart_by_size_and_other_builds_are_not_joined() {
 #[test]
 fn a_call_site_that_only_c1_saw_is_no_finding() {
     let log = "  @ 1   A::cold (9000 bytes)   callee is too large\n  @ 5   A::warm (9000 bytes)   too big\n";
-    assert_eq!(Scratch::empty().with("log", log).rows("hot --jit log", "method,reason"), ["warm never compiled"]);
+    let ran = Scratch::empty().with("log", log).run("hot --jit log --columns method,reason");
+    assert_eq!(rows(&ran.stdout), ["warm never compiled"]);
+    assert_contains(&ran.stderr, "whether they ran: A.cold\n");
 }
 
 #[test]
@@ -211,4 +214,36 @@ fn logs_of_five_jdks_agree_with_their_totals() {
         }
     }
     assert_eq!(checked, 34);
+}
+
+#[test]
+fn each_receiver_of_a_call_has_its_own_row_and_count() {
+    let refused = "failed to inline: hot method too big";
+    let text = format!(
+        "  @ 2   A::f (482 bytes)   {refused}   callee changed to  B::f (490 bytes)   {refused}   callee changed to  P::site (8 bytes)    \\-> TypeProfile (5/9 counts) = B\n"
+    );
+    let receiver = |id, class| {
+        format!(
+            "<klass id='{id}' name='{class}'/><method id='1{id}' holder='{id}' name='f' return='1' bytes='400'/><call method='1{id}' count='100'/><inline_fail reason='hot method too big'/>"
+        )
+    };
+    let xml = format!(
+        "<task compile_id='1' method='P site ()V'><type id='1' name='void'/><bc bci='2'/><call method='9' count='100' virtual='1' receiver_count='90' receiver2_count='10'/>{}{}</task>",
+        receiver(2, "A"),
+        receiver(3, "B")
+    );
+    let scratch = Scratch::empty().with("text", text).with("xml", xml);
+    assert_eq!(scratch.rows("hot --jit text --table callers", "class,offset"), ["B 2", "A 2"]);
+    assert_eq!(scratch.rows("hot --jit text --table reasons", "count"), ["2"]);
+    assert_eq!(scratch.rows("hot --jit xml", "class,calls"), ["A 90", "B 10"]);
+}
+
+#[test]
+fn a_recording_needs_the_right_jars() {
+    let scratch = logs().with("other/W.class", class_with_code("demo/Workload", &[("exactly326", "(I)I", &code(2))]));
+    assert_contains(
+        &scratch.run("hot --jit jit/recording.jfr").stderr,
+        "give the jars to find out: demo.Workload.huge",
+    );
+    assert_contains(&scratch.run("hot --jit jit/recording.jfr other").stderr, "exactly326: the jar has only 2 bytes");
 }

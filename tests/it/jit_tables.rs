@@ -95,3 +95,12 @@ fn invocations_come_in_decades() {
     let rows = logs().rows("code-cache --jit jit/log-compilation.xml --table invocations", "code_type,range");
     assert!(["C2 1000-9999", "C1 tier 3 OSR 1-9"].iter().all(|row| rows.contains(&(*row).to_owned())), "{rows:#?}");
 }
+
+#[test]
+fn only_the_last_snapshot_of_a_jvm_counts() {
+    let list = |id| format!("7:\n{id} 4 0 a.B.m()V [0x1000, 0x1010 - 0x1330]\n");
+    let ran =
+        Scratch::empty().with("1", list(1)).with("2", list(2)).run("code-cache --jit . --table methods --columns id");
+    assert_eq!(crate::run::rows(&ran.stdout), ["2"]);
+    crate::run::assert_contains(&ran.stderr, "1: left out");
+}

@@ -159,10 +159,10 @@ fn the_decisions_of_a_killed_jvm_are_recovered() {
 #[ignore = "needs a JDK"]
 fn jars_come_from_the_manifest_of_a_fork_in_another_folder() {
     let manifest =
-        "Manifest-Version: 1.0\r\nMain-Class: demo.Workload\r\nClass-Path: my%20lib/work\r\n load.jar\r\n\r\n";
-    let scratch = logs().with("sub/boot.jar", crate::fixtures::jar(&[("META-INF/MANIFEST.MF", manifest.into())]));
+        "Manifest-Version: 1.0\r\nMain-Class: demo.Workload\r\nClass-Path: ../my%20lib/work\r\n load.jar\r\n\r\n";
+    let scratch = logs().with("sub/gone/boot.jar", crate::fixtures::jar(&[("META-INF/MANIFEST.MF", manifest.into())]));
     scratch.write("sub/my lib/workload.jar", fs::read(scratch.path("jit/workload.jar")).unwrap());
-    script(&scratch, "bin/app", "cd sub; java -version; java -jar boot.jar; rm boot.jar");
+    script(&scratch, "bin/app", "cd sub; java -version; java -jar gone/boot.jar; rm -r gone");
     let ran = Ran::of(&mut record(&scratch, "--keep kept --columns class,method,size,source,jar -- app"));
     assert_eq!(ran.code, 0, "{}", ran.stderr);
     assert_findings(&scratch, &ran.stdout);

@@ -91,7 +91,8 @@ fn method(methods: &mut Methods, owner: &Accessor<'_>, name: &str) -> Option<Met
 
 fn sample(log: &mut Log, event: &Accessor<'_>) -> Option<()> {
     let top = field(event, &["stackTrace", "frames"])?.as_iter()?.next()?;
-    method(&mut log.methods, &top, "method").map(|method| log.sample(method))
+    let is_interpreted = text(&top, &["type", "description"]) == Some("Interpreted");
+    method(&mut log.methods, &top, "method").map(|method| log.sample(method, is_interpreted))
 }
 
 fn thread_compiler(event: &Accessor<'_>) -> Option<Compiler> {

@@ -118,7 +118,11 @@ fn installed_code(log: &mut Log, tag: &BytesStart<'_>) -> Option<()> {
         (end - start).try_into().ok()
     });
     log.compile(Compilation {
-        compiler: if kind == Some("c2n") { Some(Compiler::Native) } else { compiler.and_then(Compiler::named) },
+        compiler: if kind == Some("c2n") || tier == Some("0") {
+            Some(Compiler::Native)
+        } else {
+            compiler.and_then(Compiler::named)
+        },
         tier: number(tier),
         is_osr: kind == Some("osr"),
         outcome: Some(Outcome::Live),

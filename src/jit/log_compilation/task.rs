@@ -21,6 +21,8 @@ pub(super) struct Task {
     late_frame: Option<Frame>,
     /// The latest call: its method, and how often the profile saw it.
     call: Option<(u32, Option<u64>)>,
+    /// The calls that went to the receivers of that site which are still to come.
+    receivers: [Option<u64>; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -98,6 +100,7 @@ impl Task {
     pub fn element(&mut self, log: &mut Log, name: &str, tag: &BytesStart<'_>) {
         match name {
             "bc" => {
+                self.receivers = [None; 2];
                 if let Some(frame) = self.frames.last_mut() {
                     frame.offset = number(attributes(tag, ["bci"])[0]);
                 }
@@ -111,8 +114,18 @@ impl Task {
                 self.frames.extend(number(attributes(tag, ["method"])[0]).map(|method| Frame { method, offset: None }))
             }
             "call" => {
-                let [method, count] = attributes(tag, ["method", "count"]);
-                self.call = number(method).map(|method| (method, number(count)));
+                let [method, count, first, second] =
+                    attributes(tag, ["method", "count", "receiver_count", "receiver2_count"]);
+                // A virtual call is followed by one for each receiver, which repeats the count of the whole site.
+                let share = std::mem::replace(&mut self.receivers, [number(first), number(second)]);
+                if first.is_none() {
+                    self.receivers = [share[1], None];
+                }
+                self.call =
+                    number(method).map(|method| (method, share[0].filter(|_| first.is_none()).or(number(count))));
+            }
+            "failure" if attributes(tag, ["reason"])[0] == Some("stale task") => {
+                self.compilation.iter_mut().for_each(|compilation| compilation.outcome = Some(Outcome::Stale));
             }
             "late_inline" => self.late_frame = None,
             "jvms" if self.late_frame.is_none() => {
@@ -130,7 +143,7 @@ impl Task {
         self.symbols.define(id, tag.attributes_raw());
         // HotSpot writes a count of 1 for a method that was never called.
         let is_called = || number::<u64>(attributes(tag, ["iicount"])[0]) > Some(1);
-        log.saw_call(number(bytes), |methods| self.symbols.method(methods, number(id).filter(|_| is_called())?));
+        log.saw_callee(number(bytes), |methods| Some((self.symbols.method(methods, number(id)?)?, is_called())));
     }
 
     fn decide(&mut self, log: &mut Log, tag: &BytesStart<'_>, inlined: bool) {
@@ -158,7 +171,7 @@ impl Task {
             (compilation.outcome, compilation.machine_code) = (Some(Outcome::Compiled), number(size));
             compilation.inlined_bytes = number(inlined).or(Some(0));
         } else {
-            compilation.outcome = Some(Outcome::Failed);
+            compilation.outcome = compilation.outcome.or(Some(Outcome::Failed));
         }
     }
 }

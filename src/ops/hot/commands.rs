@@ -11,6 +11,9 @@ use crate::replace::replace;
 const LONGEST_NAME: usize = 255;
 const LONGEST_LINE: usize = 1000;
 
+/// What JDK 11 added to the characters of a name.
+const NEWER_LETTERS: &str = "-+#:\"'&=@";
+
 pub(super) fn write(path: &Path, listed: &[Finding], notes: &mut Vec<String>) -> Result<(), Error> {
     let mut lines = vec!["quiet".to_owned()];
     for finding in listed {
@@ -25,6 +28,10 @@ pub(super) fn write(path: &Path, listed: &[Finding], notes: &mut Vec<String>) ->
                         .descriptor
                         .is_none()
                         .then(|| note("is forced in every overload; give the jars to narrow that")),
+                );
+                notes.extend(
+                    line.contains(|letter| NEWER_LETTERS.contains(letter))
+                        .then(|| note("is forced only on JDK 11 and later; JDK 8 cannot parse its name")),
                 );
                 lines.push(line);
             }
@@ -48,7 +55,8 @@ fn command(finding: &Finding) -> Result<String, &'static str> {
     let is_spelled = |name: &str, also: &str| {
         let is_known = |letter: char| {
             (letter.is_alphanumeric() && letter.len_utf16() == 1)
-                || "_$-+#:\"'&=@".contains(letter)
+                || "_$".contains(letter)
+                || NEWER_LETTERS.contains(letter)
                 || also.contains(letter)
         };
         name.chars().all(is_known) && !name.contains("::")

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use foldhash::HashMap;
 
-use crate::class::Utf8;
 use crate::hotspot::{HUGE_METHOD_LIMIT, Verdict};
 use crate::jit::{Compiler, HOT_TOO_BIG, Log, MethodId, MethodName, Reason, Refusal, Samples, SiteCounts};
 use crate::ops::join::{Join, Joined, Questions};
@@ -19,6 +18,8 @@ pub(super) struct Findings {
     pub hot: Vec<Finding>,
     pub callers: Vec<Caller>,
     pub sampled: Vec<(MethodName, Samples)>,
+    /// Huge methods that compiled code can call, with nothing to show that it did.
+    pub unproven: Vec<MethodName>,
 }
 
 pub(super) struct Finding {
@@ -67,7 +68,7 @@ pub(super) fn find(
     let join = Join::new(context, jars, log, questions(log), limit)?;
     let mut evidence = gather(log, &join);
     let packages = jars.1.scanner()?.packages;
-    evidence.retain(|name, _| packages.admits(Utf8(name.class.replace('.', "/").as_bytes())));
+    evidence.retain(|name, _| packages.admits_dotted(&name.class));
 
     let mut sampled: Vec<_> = evidence
         .iter()
@@ -80,6 +81,13 @@ pub(super) fn find(
     let may_be_huge =
         log.compiled.keys().filter(|&&id| log.methods[id].size.is_none_or(|size| size > HUGE_METHOD_LIMIT));
     let compiled: BTreeSet<MethodName> = may_be_huge.map(|&id| join.resolve(id).name).collect();
+    let is_unproven = |seen: &&Evidence| {
+        seen.method.name.size > Some(HUGE_METHOD_LIMIT)
+            && !seen.was_called
+            && seen.samples.count == 0
+            && !compiled.contains(&seen.method.name)
+    };
+    let unproven = evidence.values().filter(is_unproven).map(|seen| seen.method.name.clone()).collect();
     let mut found: Vec<_> =
         evidence.into_values().filter_map(|seen| finding(seen, &compiled, !log.samples.is_empty())).collect();
     found.sort_by_key(|(row, _)| {
@@ -93,8 +101,24 @@ pub(super) fn find(
             row.method.name.size,
         ))
     });
+    for (row, _) in &mut found {
+        // Only a recording, which has no sizes, can be joined to a jar that contradicts it.
+        let is_guessed = |name: &MethodName| {
+            !log.methods
+                .iter()
+                .any(|(_, other)| other.size.is_some() && other.name == name.name && other.class == name.class)
+        };
+        if let Some(size) =
+            row.method.name.size.filter(|&size| row.is_too_big && size <= limit && is_guessed(&row.method.name))
+        {
+            row.method.note = Some(format!(
+                "the jar has only {size} bytes: it is another build, or the JVM had a lower --freq-inline"
+            ));
+            (row.method.is_other_build, row.method.declared, row.method.name.size) = (true, None, None);
+        }
+    }
     let (hot, callers): (_, Vec<Vec<Caller>>) = found.into_iter().unzip();
-    Ok(Findings { hot, callers: callers.into_iter().flatten().collect(), sampled })
+    Ok(Findings { hot, callers: callers.into_iter().flatten().collect(), sampled, unproven })
 }
 
 fn questions(log: &Log) -> impl Iterator<Item = (MethodId, Questions)> {
@@ -103,7 +127,7 @@ fn questions(log: &Log) -> impl Iterator<Item = (MethodId, Questions)> {
         .refusals
         .keys()
         .map(|refusal| refusal.callee)
-        .chain(log.huge_called.iter().chain(log.samples.keys()).copied());
+        .chain(log.huge_callees.keys().chain(log.samples.keys()).copied());
     let has_unnamed_callers = log.refusals.keys().any(|refusal| refusal.caller.is_none());
     let roots = log.compiled.iter().filter(move |&(_, &is_optimised)| is_optimised && has_unnamed_callers);
     let callers = log.refusals.keys().filter_map(|refusal| Some((refusal.caller?, Questions::default())));
@@ -125,12 +149,11 @@ fn gather(log: &Log, join: &Join<'_>) -> BTreeMap<MethodName, Evidence> {
     for (refusal, &counts) in &log.refusals {
         let caller = refusal.caller.map(|id| join.resolve(id).name).or_else(|| roots.caller_of(log, refusal));
         about(refusal.callee, &mut |seen| {
-            seen.was_called |=
-                refusal.reason.compiler == Some(Compiler::C2) && refusal.reason.text.ends_with("too big");
+            seen.was_called |= refusal.reason.proves_call();
             seen.sites.entry((caller.clone(), refusal.offset, refusal.reason.clone())).or_default().add(counts);
         });
     }
-    log.huge_called.iter().for_each(|&id| about(id, &mut |seen| seen.was_called = true));
+    log.huge_callees.iter().for_each(|(&id, has_run)| about(id, &mut |seen| seen.was_called |= has_run));
     log.samples.iter().for_each(|(&id, &samples)| about(id, &mut |seen| seen.samples += samples));
     evidence
 }

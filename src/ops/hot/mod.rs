@@ -1,6 +1,7 @@
 //! Which big methods mattered in a real run.
 
 mod commands;
+mod doubts;
 mod findings;
 
 use std::cmp::Reverse;
@@ -76,9 +77,9 @@ impl Listing {
         paths: &[PathBuf],
         inputs: &Inputs,
     ) -> Result<Report, Error> {
-        let Findings { hot, callers, sampled } =
-            findings::find(context, log, (paths, &inputs.filters), self.freq_inline)?;
-        warn(context, log, &hot);
+        let findings = findings::find(context, log, (paths, &inputs.filters), self.freq_inline)?;
+        doubts::raise(context, log, &findings);
+        let Findings { hot, callers, sampled, .. } = findings;
         if let Some(path) = self.emit_commands.as_deref().filter(|_| !context.is_rehearsal && !log.reasons.is_empty()) {
             let listed = &hot[..hot.len().min(context.top.unwrap_or(usize::MAX))];
             commands::write(path, listed, &mut context.warnings)?;
@@ -101,37 +102,6 @@ impl Listing {
         report.advice = "To measure the gain before you edit code, force these methods inline with `--emit-commands FILE`. \
             `jarscan explain` says how to shrink each.";
         Ok(report)
-    }
-}
-
-fn warn(context: &mut Context, log: &Log, hot: &[Finding]) {
-    for method in hot.iter().map(|finding| &finding.method).filter(|method| method.is_other_build) {
-        context.warnings.push(format!(
-            "{}.{}: {}",
-            method.name.class,
-            method.name.name,
-            method.note.as_deref().unwrap_or_default()
-        ));
-    }
-    for file in log.files.iter().filter(|file| file.torn_findings > 0) {
-        context.warnings.push(format!(
-            "{}: other output tore the method from {} of its findings",
-            file.path.display(),
-            file.torn_findings
-        ));
-    }
-    if log.native_samples.iter().any(|sample| !sample.is_native)
-        && log.samples.keys().all(|&id| log.methods[id].descriptor.is_none())
-    {
-        context.warnings.push(
-            "no sample lies in known code: add the LogCompilation file, code list or perf map of the same run"
-                .to_owned(),
-        );
-    }
-    if !log.reasons.is_empty() && log.reasons.keys().all(|reason| reason.compiler != Some(Compiler::C2)) {
-        context.warnings.push(
-            "C2 made no inlining decision, so nothing can be found: the run was too short, or had -XX:TieredStopAtLevel, or used Graal".to_owned(),
-        );
     }
 }
 
