@@ -1,0 +1,12 @@
+//! Descriptors, generic signatures, and the names and patterns that people type.
+#![no_main]
+
+use jarscan::class::{Utf8, descriptor, signature};
+use jarscan::ops::{Query, search::Pattern};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = Utf8(bytes).decode();
+    let _ = (descriptor::parameters(&text, ","), descriptor::class_name(&text), descriptor::from_source(&text));
+    let _ = (descriptor::stack_change(bytes), signature::parameters(&text));
+    let _ = (text.parse::<Query>(), text.parse::<Pattern>());
+});

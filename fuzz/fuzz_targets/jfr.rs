@@ -1,0 +1,4 @@
+//! JFR recordings.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| jarscan_fuzz::logs(b"", bytes));
