@@ -22,10 +22,15 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
         return fill(&File::options().append(true).open(path)?);
     }
     let (path, (new, _tracked)) = start(path)?;
+    let has_old = old.is_some();
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }
     fill(new.as_file())?;
+    // A full disk may show only now, and a crash must not leave an empty file in the place of a good one.
+    if has_old {
+        new.as_file().sync_data()?;
+    }
     new.persist(&path)?;
     Ok(())
 }

@@ -8,12 +8,18 @@ use jarscan::format::Format;
 use jarscan::ops::{Command, Subcommand, freq_inline, jitwatch, likely_meant};
 use jarscan::report::text::printable;
 
+use super::manual::{self, Manual};
+
 const EXAMPLES: &str = "\
 Examples:
   jarscan --freq-inline 325 app.jar > big.csv
   jarscan ~/.m2/repository ~/.gradle -o big.csv
   jarscan --packages com.acme --top 20 target/classes
   jarscan --table jars lib/
+  jarscan record -o hot.html -- java -jar app.jar
+  jarscan explain PoolChunk.allocate lib/
+  jarscan diff old.jar new.jar
+  jarscan check --baseline jarscan.baseline target/classes
 
 Exit status: 0 if everything was read, 1 if a check failed, 2 for bad usage or input that could not be read.";
 
@@ -32,7 +38,15 @@ pub struct Flags {
     pub jitwatch: jitwatch::Flags,
 
     #[command(subcommand)]
-    pub command: Option<Subcommand>,
+    pub command: Option<AnyCommand>,
+}
+
+#[derive(clap::Subcommand)]
+pub enum AnyCommand {
+    #[command(flatten)]
+    Report(Box<Subcommand>),
+    #[command(flatten)]
+    Manual(Manual),
 }
 
 /// Flags that mean nothing in JarScan's layout.
@@ -46,7 +60,8 @@ impl Flags {
 
     /// Exits on bad usage.
     pub fn from_arguments() -> Self {
-        let mut definition = Self::definition();
+        let is_brief = std::env::args_os().nth(1).is_none_or(|first| first == "-h");
+        let mut definition = if is_brief { manual::brief(Self::definition()) } else { Self::definition() };
         let matches = definition.get_matches_mut();
         let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Some(mistake) = stray_flag(&definition, &matches).or_else(|| flags.stray_command(&definition)) {
@@ -70,9 +85,9 @@ impl Flags {
 
     pub fn chosen_command(&self) -> Box<dyn Command> {
         match (&self.command, self.jitwatch.command(&self.scan.inputs)) {
-            (Some(command), _) => Box::new(command.clone()),
-            (None, Some(jarscan)) => Box::new(jarscan),
-            (None, None) => Box::new(self.scan.clone()),
+            (Some(AnyCommand::Report(command)), _) => command.clone(),
+            (_, Some(jarscan)) => Box::new(jarscan),
+            (_, None) => Box::new(self.scan.clone()),
         }
     }
 }
@@ -90,11 +105,11 @@ fn stray_flag(definition: &clap::Command, matches: &clap::ArgMatches) -> Option<
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Common {
-    /// Write to FILE, in the format that its extension names
+    /// Write to FILE, in the format of its extension
     #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
-    /// Default: table on a terminal, else csv
+    /// The default is table on a terminal, else csv
     #[arg(long, global = true, ignore_case = true)]
     pub format: Option<Format>,
 
@@ -103,7 +118,7 @@ pub struct Common {
     pub table: Option<String>,
 
     /// Show only these columns of the first table
-    #[arg(long, global = true, value_name = "LIST", value_delimiter = ',')]
+    #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', hide_short_help = true)]
     pub columns: Vec<String>,
 
     /// Show only the first N rows of the first table
@@ -111,15 +126,15 @@ pub struct Common {
     pub top: Option<usize>,
 
     /// Leave out the line of column names
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     pub no_header: bool,
 
     /// The character between CSV cells, or "tab"
-    #[arg(long, global = true, value_name = "CHAR", value_parser = delimiter)]
+    #[arg(long, global = true, value_name = "CHAR", value_parser = delimiter, hide_short_help = true)]
     pub delimiter: Option<u8>,
 
     /// Print only errors and warnings; -o still writes its file
-    #[arg(short, long, global = true)]
+    #[arg(short, long, global = true, hide_short_help = true)]
     pub quiet: bool,
 
     /// Write the summary to stderr, even if that is no terminal
@@ -131,7 +146,7 @@ pub struct Common {
     pub color: ColorChoice,
 
     /// How many threads to use; 0 is one for each core
-    #[arg(short = 'j', long, global = true, value_name = "N", default_value_t = 0, hide_default_value = true,
+    #[arg(short = 'j', long, global = true, value_name = "N", default_value_t = 0, hide_default_value = true, hide_short_help = true,
           value_parser = clap::value_parser!(u16).range(..=1024))]
     pub threads: u16,
 }

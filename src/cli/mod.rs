@@ -1,6 +1,7 @@
 //! Flags, output, messages and exit codes. All printing happens here.
 
 mod flags;
+mod manual;
 mod output;
 mod signals;
 mod status;
@@ -11,7 +12,7 @@ use std::time::Instant;
 use jarscan::format::Format;
 use jarscan::ops::{Context, Error, Subcommand};
 
-use flags::Flags;
+use flags::{AnyCommand, Flags};
 use output::Output;
 use status::Status;
 
@@ -31,6 +32,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
+    if let Some(AnyCommand::Manual(manual)) = &flags.command {
+        return output::unless_pipe_closed("stdout".as_ref(), manual.print(Flags::definition()))
+            .map(|()| ExitCode::SUCCESS);
+    }
     let started = Instant::now();
     let common = &flags.common;
     let output = Output::new(common, flags.jitwatch.mode.map(|_| Format::Lines))?;
@@ -43,7 +48,8 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
         report_needs_stdout: output.needs_stdout(),
         ..Context::default()
     };
-    let is_recording = matches!(flags.command, Some(Subcommand::Record(_)));
+    let is_recording =
+        matches!(&flags.command, Some(AnyCommand::Report(command)) if matches!(**command, Subcommand::Record(_)));
     signals::watch(&context.interrupt, is_recording).map_err(Error::new)?;
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&*flags.chosen_command()));

@@ -90,11 +90,15 @@ impl Output {
             Target::File(path) => (path.as_path(), replace(path, write)),
             Target::Stdout => (Path::new("stdout"), write(&mut BufWriter::new(io::stdout().lock()))),
         };
-        match written {
-            // The reader has seen enough, as with `| head`.
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::at(name, error)),
-            _ => Ok(()),
-        }
+        unless_pipe_closed(name, written)
+    }
+}
+
+/// A reader that has seen enough, as with `| head`, is no error.
+pub fn unless_pipe_closed(name: &Path, written: io::Result<()>) -> Result<(), Error> {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::at(name, error)),
+        _ => Ok(()),
     }
 }
 

@@ -3,9 +3,12 @@
 //! [`find`] lists the files, and [`read`] hands their classes to one [`Visitor`] for each thread.
 //! Neither fails: what cannot be read becomes a [`Problem`].
 
+mod archive;
 mod artifact;
+mod batch;
 mod directory;
 mod exclude;
+mod family;
 mod fault;
 mod image;
 mod inflate;
@@ -23,11 +26,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+pub(crate) use archive::read_entry;
 pub use directory::{Directory, Entry};
 pub(crate) use exclude::ClassNames;
 pub use exclude::Exclude;
+pub(crate) use family::library_name;
 pub use read::read;
-pub(crate) use read::read_entry;
 pub use walk::{InputFile, find};
 
 /// An archive, or a folder of classes.

@@ -1,6 +1,4 @@
-//! Decides which entries of an archive to read, within the limits, and cuts them into batches.
-
-use std::ops::Range;
+//! Decides which entries of an archive to read, within the limits.
 
 use super::directory::Directory;
 use super::fault::Fault;
@@ -21,22 +19,10 @@ impl Allowance {
     }
 }
 
-/// Classes that lie close together, so that one read fetches them all.
-pub(super) struct Batch {
-    pub span: Range<u64>,
-    pub entries: Vec<usize>,
-}
-
-/// Small enough to stay in the processor's cache and to spread a small jar over all threads.
-const BATCH_BYTES: u64 = 128 << 10;
-
-/// Copying this much that is not needed costs about as much as another read.
-const GAP_BYTES: u64 = 16 << 10;
-
 /// Entries are named by their position in the directory.
 #[derive(Default)]
 pub(super) struct Plan {
-    pub batches: Vec<Batch>,
+    pub classes: Vec<usize>,
     pub nested: Vec<(usize, Allowance)>,
     pub refused: Vec<(usize, Fault)>,
     pub past_allowance: usize,
@@ -65,7 +51,7 @@ impl Plan {
             } else {
                 left -= entry.inflated;
                 match kind {
-                    Kind::Class => plan.add_class(position, entry.span()),
+                    Kind::Class => plan.classes.push(position),
                     Kind::Archive => nested.push((position, u128::from(entry.end - entry.offset) + 1)),
                 }
             }
@@ -77,15 +63,5 @@ impl Plan {
             (position, Allowance { depth: allowance.depth + 1, inflated_bytes })
         }));
         plan
-    }
-
-    fn add_class(&mut self, position: usize, span: Range<u64>) {
-        match self.batches.last_mut() {
-            Some(batch) if span.end - batch.span.start <= BATCH_BYTES && span.start - batch.span.end <= GAP_BYTES => {
-                batch.span.end = span.end;
-                batch.entries.push(position);
-            }
-            _ => self.batches.push(Batch { span, entries: vec![position] }),
-        }
     }
 }

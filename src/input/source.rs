@@ -1,7 +1,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rawzip::{FileReader, ReaderAt};
 
@@ -13,7 +13,15 @@ use super::limits;
 ///
 /// Files are read, not mapped: a mapped file that shrinks kills the process.
 pub(super) enum Source {
-    File { file: FileReader, length: u64 },
+    File {
+        file: FileReader,
+        length: u64,
+    },
+    /// A file that is opened for each read.
+    Closed {
+        path: PathBuf,
+        length: u64,
+    },
     Memory(Vec<u8>),
 }
 
@@ -39,9 +47,16 @@ impl Source {
         Ok(Self::Memory(bytes))
     }
 
+    /// Gives up the file's descriptor.
+    pub fn close(&mut self, path: &Path) {
+        if let Self::File { length, .. } = *self {
+            *self = Self::Closed { path: path.to_owned(), length };
+        }
+    }
+
     pub fn len(&self) -> u64 {
         match self {
-            Self::File { length, .. } => *length,
+            Self::File { length, .. } | Self::Closed { length, .. } => *length,
             Self::Memory(bytes) => bytes.len() as u64,
         }
     }
@@ -52,9 +67,9 @@ impl Source {
         let start = range.start.min(end);
         match self {
             Self::Memory(bytes) => Ok(&bytes[start as usize..end as usize]),
-            Self::File { file, .. } => {
+            _ => {
                 let target = room(buffer, end - start)?;
-                file.read_exact_at(target, start).map_err(|error| match error.kind() {
+                Tail { source: self, skipped: 0 }.read_exact_at(target, start).map_err(|error| match error.kind() {
                     io::ErrorKind::UnexpectedEof => Fault::Shrank,
                     _ => error.into(),
                 })?;
@@ -85,6 +100,7 @@ impl ReaderAt for Tail<'_> {
         let offset = offset.saturating_add(self.skipped).min(self.source.len());
         match self.source {
             Source::File { file, .. } => file.read_at(buffer, offset),
+            Source::Closed { path, .. } => FileReader::from(File::open(path)?).read_at(buffer, offset),
             Source::Memory(bytes) => bytes.read_at(buffer, offset),
         }
     }

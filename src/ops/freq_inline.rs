@@ -16,19 +16,19 @@ use crate::scan::{Method, Operation};
 /// The options of the main scan.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Options {
-    /// List methods with N bytes of bytecode or more
+    /// List methods of N bytes or more
     #[arg(long, value_name = "N", default_value_t = FREQ_INLINE_SIZE)]
     pub freq_inline: u32,
 
     /// Leave out methods larger than N bytes
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     pub max_size: Option<u32>,
 
     /// Also list static initializers, which are never inlined
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub include_clinit: bool,
 
-    /// Add each method's bytes by purpose, and its size after the suggested moves
+    /// Add each method's bytes by kind, and its best size
     #[arg(long)]
     pub why: bool,
 

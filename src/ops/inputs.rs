@@ -12,12 +12,12 @@ use crate::scan::{Packages, Scanner};
 /// What to scan.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct Inputs {
-    /// Jars, wars, ears, aars, jmods, zips, classes, JDKs, or folders to search for them
+    /// Jars, wars, classes, JDKs and the like, or folders of them
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
     /// Also scan the paths in FILE, one to a line or NUL-separated; - is stdin
-    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    #[arg(long, value_name = "FILE", hide_short_help = true, help_heading = "Input")]
     pub files_from: Option<PathBuf>,
 
     /// What to leave out.
@@ -33,11 +33,11 @@ pub struct Filters {
     pub packages: Vec<String>,
 
     /// Leave out these packages and those below them
-    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Input")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_short_help = true, help_heading = "Input")]
     pub exclude_packages: Vec<String>,
 
     /// Leave out matching files, folders and archive entries; can be repeated
-    #[arg(long, value_name = "GLOB", help_heading = "Input")]
+    #[arg(long, value_name = "GLOB", hide_short_help = true, help_heading = "Input")]
     pub exclude: Vec<String>,
 }
 

@@ -7,6 +7,7 @@ mod numbering;
 
 use std::borrow::Cow;
 
+use crate::input::library_name;
 pub(crate) use fingerprint::Fingerprints;
 pub(crate) use numbering::unnumbered;
 
@@ -117,7 +118,7 @@ struct Key<'a> {
     descriptor: Option<Cow<'a, [u8]>>,
     names: Option<(&'a [u8], &'a str)>,
     release: Option<u16>,
-    jar: Option<&'a str>,
+    jar: Option<&'a [u8]>,
 }
 
 fn key<'a>(rule: Rule, scope: Scope, method: &Identity<'a>) -> Key<'a> {
@@ -129,16 +130,11 @@ fn key<'a>(rule: Rule, scope: Scope, method: &Identity<'a>) -> Key<'a> {
         names: is_exact.then_some((method.name, method.class)),
         release: method.release.filter(|_| scope != Scope::Anywhere),
         jar: match scope {
-            Scope::SameJar => Some(method.jar),
-            Scope::SameLibrary => Some(library(method.jar)),
+            Scope::SameJar => Some(method.jar.as_bytes()),
+            Scope::SameLibrary => Some(library_name(method.jar.as_bytes())),
             Scope::SameRelease | Scope::Anywhere => None,
         },
     }
-}
-
-/// A jar's name without its version.
-fn library(jar: &str) -> &str {
-    &jar[..jar.as_bytes().windows(2).position(|pair| matches!(pair, [b'-' | b'_', b'0'..=b'9'])).unwrap_or(jar.len())]
 }
 
 fn apply<'a>(rule: Rule, scope: Scope, open: &mut Vec<Open<'a>>, pairs: &mut Vec<Pair>) {

@@ -4,6 +4,7 @@ mod archives;
 mod bad_input;
 mod check;
 mod class_reader;
+mod copies;
 mod diff;
 mod explain;
 mod fixtures;
@@ -14,6 +15,7 @@ mod jdk;
 mod jit_tables;
 mod jitwatch;
 mod libreoffice;
+mod manual;
 mod map;
 mod mutations;
 mod operations;
@@ -23,5 +25,7 @@ mod profiles;
 mod record;
 mod rule;
 mod run;
+#[cfg(target_os = "linux")]
+mod stress;
 #[cfg(unix)]
 mod terminal;

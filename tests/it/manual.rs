@@ -1,0 +1,85 @@
+//! The help, and the examples in the README and the docs.
+
+use std::fs;
+
+use crate::run::{Ran, Scratch, assert_contains, repository, sample};
+
+#[test]
+fn short_help_fits_on_a_screen_and_long_help_has_examples() {
+    let scratch = Scratch::empty();
+    let short = Ran::of(scratch.command("-h").env("COLUMNS", "80")).stdout;
+    assert!(short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 80), "{short}");
+    assert_contains(&short, "code-cache");
+    assert_contains(&scratch.stdout("--help"), "Examples:");
+}
+
+#[test]
+fn completions_and_the_man_page_know_every_flag() {
+    let scratch = Scratch::empty();
+    for command in ["completions bash", "completions zsh", "completions fish", "completions powershell", "man"] {
+        let text = scratch.stdout(command).replace('\\', "");
+        ["freq-inline", "update-baseline", "emit-commands"].iter().for_each(|flag| assert_contains(&text, flag));
+    }
+}
+
+/// Runs each line of the page's `sh` and `console` blocks that starts with one of `programs`, and
+/// compares the output that a `console` block shows. Returns how many ran.
+fn run_examples(page: &str, programs: &[&str]) -> usize {
+    let scratch = Scratch::empty()
+        .with("home/.m2/repository/app.jar", sample("app.jar"))
+        .with("home/.gradle/notes", "")
+        .with("app.jar", sample("app.jar"));
+    for name in ["app.jar", "shop.war", "mixers-1.jar", "mixers-2.jar"] {
+        scratch.write(format!("sample-jars/{name}"), sample(name));
+    }
+    let text = fs::read_to_string(repository(page)).unwrap();
+    let blocks = text.split("```").filter_map(|block| {
+        block
+            .strip_prefix("sh\n")
+            .or(block.strip_prefix("console\n$ "))
+            .map(|lines| (lines, block.starts_with("console")))
+    });
+    let mut count = 0;
+    for (block, shows_output) in blocks {
+        let (commands, shown) = if shows_output { block.split_once('\n').unwrap() } else { (block, "") };
+        for line in commands.lines() {
+            let line = line
+                .split(['#', '>'])
+                .next()
+                .unwrap()
+                .replace("cargo run --release --", "jarscan")
+                .replace('~', "home")
+                .replace('\'', "");
+            let Some((program, arguments)) = line.split_once(' ').filter(|(program, _)| programs.contains(program))
+            else {
+                continue;
+            };
+            let mut command = scratch.program(if program == "jarscan" { crate::run::BINARY } else { program });
+            let ran = Ran::of(command.args(arguments.split_whitespace()));
+            assert!(
+                ran.code == 0 || (ran.code == 1 && shown.contains("over its limit")),
+                "{page}: {line}: {}",
+                ran.stderr
+            );
+            assert!(!shows_output || ran.stdout == shown, "{page}: {line}:\n{}", ran.stdout);
+            count += 1;
+        }
+    }
+    count
+}
+
+#[test]
+fn the_examples_in_the_readme_work() {
+    assert!(run_examples("README.md", &["jarscan"]) >= 5);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_examples_in_the_docs_work() {
+    let pages = fs::read_dir(repository("docs")).unwrap().map(|page| page.unwrap().file_name().into_string().unwrap());
+    let count: usize = pages
+        .filter(|name| name.ends_with(".md"))
+        .map(|name| run_examples(&format!("docs/{name}"), &["jarscan", "java"]))
+        .sum();
+    assert!(count >= 20, "{count}");
+}
