@@ -18,6 +18,8 @@
 //! | [`input`] | Folders and archives become class bytes |
 //! | [`class`] | Class bytes become borrowed views |
 //! | [`scan`] | An [`Operation`](scan::Operation) folds the views into a tally for each thread |
+//! | [`flow`] | A method's bytes get purposes, and its cold code prices |
+//! | [`jit`], [`record`] | The JVM's logs become one model; a program is run to get them |
 //! | [`ops`] | The operations, and the commands that turn tallies into tables |
 //! | [`report`] | Typed tables |
 //! | [`format`](mod@format) | Tables become CSV, JSON and the rest |

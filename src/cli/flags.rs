@@ -62,6 +62,17 @@ impl Flags {
     pub fn from_arguments() -> Self {
         let is_brief = std::env::args_os().nth(1).is_none_or(|first| first == "-h");
         let mut definition = if is_brief { manual::brief(Self::definition()) } else { Self::definition() };
+        let mut words = std::env::args_os().skip(1);
+        if words.next().is_some_and(|first| first == "record")
+            && words.all(|word| !["--", "-h", "--help"].iter().any(|known| word == *known))
+        {
+            definition
+                .error(
+                    ErrorKind::MissingRequiredArgument,
+                    "put -- before the program: jarscan record -- java -jar app.jar",
+                )
+                .exit();
+        }
         let matches = definition.get_matches_mut();
         let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Some(mistake) = stray_flag(&definition, &matches).or_else(|| flags.stray_command(&definition)) {

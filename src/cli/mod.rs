@@ -50,7 +50,7 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     };
     let is_recording =
         matches!(&flags.command, Some(AnyCommand::Report(command)) if matches!(**command, Subcommand::Record(_)));
-    signals::watch(&context.interrupt, is_recording).map_err(Error::new)?;
+    signals::watch(&context.interrupt, is_recording, *status).map_err(Error::new)?;
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&*flags.chosen_command()));
     let report = report.and_then(|report| match &output.file() {

@@ -8,12 +8,19 @@ use std::time::Duration;
 use jarscan::record::Interrupt;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// A closed terminal counts only for a recording, so that `nohup` works for a scan.
-pub fn watch(interrupt: &Interrupt, is_recording: bool) -> io::Result<()> {
+use super::status::Status;
+
+/// A closed terminal counts only for a recording that is on one, so that `nohup` keeps working.
+pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::Result<()> {
     #[cfg(unix)]
-    let hang_up = Some(signal_hook::consts::SIGHUP);
+    let hang_up = Some(signal_hook::consts::SIGHUP).filter(|_| io::IsTerminal::is_terminal(&io::stderr()));
     #[cfg(not(unix))]
     let hang_up = None;
+    // Ctrl-\ asks a JVM for a thread dump, and must not end jarscan.
+    #[cfg(unix)]
+    if is_recording {
+        signal_hook::flag::register(signal_hook::consts::SIGQUIT, Arc::default())?;
+    }
     let last = Arc::new(AtomicUsize::new(0));
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up.filter(|_| is_recording)) {
         signal_hook::flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
@@ -22,6 +29,9 @@ pub fn watch(interrupt: &Interrupt, is_recording: bool) -> io::Result<()> {
     let interrupt = interrupt.clone();
     let watcher = move || {
         while !interrupt.is_unanswered() {
+            if interrupt.has_begun_stopping() {
+                status.news("stopping the program; Ctrl-C kills it");
+            }
             std::thread::sleep(Duration::from_millis(10));
         }
         // Dying of the signal tells a calling shell to stop as well.

@@ -17,6 +17,7 @@ use super::flags::{Common, is_dumb_terminal};
 const PATIENCE: Duration = Duration::from_millis(300);
 const REDRAW: Duration = Duration::from_millis(80);
 
+#[derive(Clone, Copy)]
 pub struct Status {
     is_chatty: bool,
     color: bool,
@@ -36,6 +37,12 @@ impl Status {
 
     pub fn warning(&self, message: impl Display) {
         self.say("warning", "1;33", message);
+    }
+
+    pub fn news(&self, news: &str) {
+        if self.is_chatty {
+            print_line(format_args!("jarscan: {news}"));
+        }
     }
 
     pub fn detail(&self, detail: &str) {

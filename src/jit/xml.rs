@@ -21,9 +21,12 @@ pub(super) fn for_each_event(source: &mut dyn BufRead, mut visit: impl FnMut(Eve
         match reader.read_event_into(&mut buffer) {
             Ok(Event::Eof) => return Ok(()),
             Ok(event) => visit(event),
+            Err(quick_xml::Error::Io(error)) => return Err(Error::At(reader.buffer_position(), error.to_string())),
+            Err(quick_xml::Error::Syntax(_)) if reader.get_mut().fill_buf()?.is_empty() => return Ok(()),
             Err(error) => {
-                let is_at_end = matches!(error, quick_xml::Error::Syntax(_)) && reader.get_mut().fill_buf()?.is_empty();
-                return if is_at_end { Ok(()) } else { Err(Error::At(reader.buffer_position(), error.to_string())) };
+                let cause = std::error::Error::source(&error)
+                    .map_or_else(|| error.to_string(), |source| format!("{error}: {source}"));
+                return Err(Error::At(reader.buffer_position(), cause));
             }
         }
     }

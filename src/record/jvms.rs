@@ -51,6 +51,20 @@ impl<'a> Jvms<'a> {
         self.by_process.iter().filter(|(_, jvm)| !jvm.has_ended).map(|(&process, _)| process)
     }
 
+    pub fn processes(&self) -> Vec<u32> {
+        self.by_process.keys().copied().collect()
+    }
+
+    /// Every process of the run, JVM or not, in rising order. It is empty where the system does not show them.
+    pub fn all_processes(&self) -> Vec<u32> {
+        let all = fs::read_dir("/proc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        all.filter(|&process| process != std::process::id() && is_running(process, self.folder)).collect()
+    }
+
     /// Every entry that still exists, once.
     pub fn class_path(&self) -> Vec<PathBuf> {
         let known = || self.by_process.values().filter_map(|jvm| jvm.class_path.as_ref());
@@ -66,7 +80,7 @@ impl<'a> Jvms<'a> {
         for (process, jvm) in self.by_process.iter().filter(|(_, jvm)| !is_complete(&jvm.log)) {
             notes.push(match jvm.has_ended {
                 true => {
-                    format!("JVM {process} was killed; its decisions were recovered, but JFR's samples of it are lost")
+                    format!("JVM {process} was killed; its decisions were recovered")
                 }
                 false => format!("JVM {process} is still running, and is reported as far as it has got"),
             });
@@ -87,12 +101,7 @@ impl<'a> Jvms<'a> {
                 }
             }
         }
-        // A JVM that never finished its recording leaves an empty file.
-        let is_empty = |file: &fs::DirEntry| {
-            file.metadata().is_ok_and(|about| about.len() == 0)
-                && !file.file_name().as_encoded_bytes().starts_with(b"hs_c")
-        };
-        fs::read_dir(self.folder)?.flatten().filter(is_empty).try_for_each(|file| fs::remove_file(file.path()))
+        Ok(())
     }
 }
 

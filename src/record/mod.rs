@@ -76,7 +76,18 @@ impl Recorder<'_> {
     pub fn record(&self) -> Result<Recording, Error> {
         let (name, arguments) =
             self.command.split_first().ok_or_else(|| Error("name a command after --".to_owned()))?;
-        let program = which::which(name).map_err(|_| Error(format!("{}: there is no such program", name.display())))?;
+        let program = which::which(name).map_err(|_| {
+            let cause = if Path::new(name).is_file() {
+                "it is not executable, or not on the PATH"
+            } else {
+                "there is no such program"
+            };
+            Error(format!("{}: {cause}", name.display()))
+        })?;
+        let mut words = arguments.iter().filter_map(|argument| argument.to_str());
+        if let Some(own) = words.find(|word| word.starts_with("-XX:LogFile=") || *word == "-XX:-LogCompilation") {
+            return Err(Error(format!("{own} would take the log away; leave it out, and use --keep to keep the log")));
+        }
         let scratch = ScratchFolder::new()?;
         let folders = Folders::new(scratch.path())?;
         let mut notes = Vec::new();
@@ -93,19 +104,24 @@ impl Recorder<'_> {
             .map_err(|error| Error(format!("{}: {error}", program.display())))?;
         jvms.collect_thread_logs(&mut notes)?;
 
-        let status = driver
-            .export(&folders, &mut notes)
-            .map(|code| format!("exit status: {code}"))
-            .or_else(|| failure(ended.status));
+        let exported = driver.export(&folders, &jvms.processes());
+        notes.extend(exported.shortfall.map(|cause| format!("samples are missing: {cause}")));
+        let status = exported.failure_code.map(|code| format!("exit status: {code}")).or_else(|| failure(ended.status));
         let failure = status.filter(|_| !ended.was_stopped).map(|status| format!("it failed with {status}"));
         if jvms.is_empty() {
-            let hint = match failure {
-                Some(failure) => {
-                    format!("; {failure}. If a JVM could not start its flight recorder, try --profiler none")
-                }
-                None => format!(". Only HotSpot writes the log, and only if {} reaches it", java::OPTIONS_VARIABLE),
+            let hint = if self.profiler == Profiler::Jfr {
+                "; if a JVM could not start its flight recorder, try --profiler none"
+            } else {
+                ""
             };
-            return Err(Error(format!("{} started no HotSpot JVM{hint}", name.display())));
+            return Err(Error(match failure {
+                Some(failure) => format!("{}: {failure}, and started no HotSpot JVM{hint}", name.display()),
+                None => format!(
+                    "{} started no HotSpot JVM; only HotSpot writes the log, and only if {} reaches it",
+                    name.display(),
+                    java::OPTIONS_VARIABLE
+                ),
+            }));
         }
         Ok(Recording { scratch, class_path: jvms.class_path(), failure, notes })
     }

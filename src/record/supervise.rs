@@ -12,7 +12,11 @@ use super::jvms::Jvms;
 
 const POLL: Duration = Duration::from_millis(20);
 
-/// A profiler ends by itself when its program does. Only if that takes too long is it asked.
+/// How long to wait, once the command has ended, for a JVM that it left running or was about to start.
+const STRAGGLER_GRACE: Duration = Duration::from_secs(5);
+const START_GRACE: Duration = Duration::from_millis(500);
+
+/// A profiler ends by itself when its program does. Only if that takes this long is it asked.
 const WRAPPER_GRACE: Duration = Duration::from_secs(10);
 
 /// How long a program may take over its shutdown before it is killed.
@@ -24,12 +28,18 @@ pub struct Interrupt {
     /// The handler sets this.
     pub is_requested: Arc<AtomicBool>,
     is_expected: Arc<AtomicBool>,
+    is_stopping: Arc<AtomicBool>,
 }
 
 impl Interrupt {
     /// Whether there is a request that no recording will take as the order to stop its program.
     pub fn is_unanswered(&self) -> bool {
         !self.is_expected.load(SeqCst) && self.is_requested.load(SeqCst)
+    }
+
+    /// Whether a recording has begun to stop its program since this was last asked.
+    pub fn has_begun_stopping(&self) -> bool {
+        self.is_stopping.swap(false, SeqCst)
     }
 
     fn take(&self) -> bool {
@@ -55,35 +65,61 @@ pub(super) fn run(
 }
 
 fn wait(child: &mut Child, jvms: &mut Jvms<'_>, recorder: &Recorder<'_>, is_wrapper: bool) -> io::Result<Ended> {
-    let started = Instant::now();
-    let (mut stopping_since, mut asked): (Option<Instant>, _) = (None, HashSet::new());
+    let (started, mut ended): (_, Option<Instant>) = (Instant::now(), None);
     loop {
         let status = child.try_wait()?;
         jvms.watch();
-        let is_interrupted = recorder.interrupt.take();
-        // Some tools pass one Ctrl-C on several times. A person who presses it again takes longer.
-        let is_impatient = stopping_since
-            .is_some_and(|since| since.elapsed() > if is_interrupted { 10 * POLL } else { SHUTDOWN_GRACE });
-        if is_interrupted
+        if recorder.interrupt.take()
             || (status.is_none() && recorder.duration.is_some_and(|duration| started.elapsed() >= duration))
         {
-            stopping_since.get_or_insert_with(Instant::now);
+            recorder.interrupt.is_stopping.store(true, SeqCst);
+            return shut_down(child, jvms, recorder.interrupt, is_wrapper)
+                .map(|status| Ended { status, was_stopped: true });
         }
-        match (status, stopping_since) {
-            (Some(status), None) => return Ok(Ended { status, was_stopped: false }),
-            (Some(status), Some(_)) if jvms.running().next().is_none() => {
-                return Ok(Ended { status, was_stopped: true });
+        if let Some(status) = status {
+            let waited = ended.get_or_insert_with(Instant::now).elapsed();
+            let is_busy = jvms.running().next().is_some() || (waited < START_GRACE && !jvms.all_processes().is_empty());
+            if !is_busy || waited > STRAGGLER_GRACE {
+                return Ok(Ended { status, was_stopped: false });
             }
-            (_, Some(since)) => {
-                let is_childs_turn =
-                    status.is_none() && (is_impatient || !is_wrapper || since.elapsed() > WRAPPER_GRACE);
-                for process in jvms.running().chain(is_childs_turn.then(|| child.id())).collect::<Vec<_>>() {
-                    if asked.insert(process) || is_impatient {
-                        stop(process, is_impatient, child);
-                    }
-                }
+        }
+        std::thread::sleep(POLL);
+    }
+}
+
+/// Asks all of the program's processes to end, and waits for its JVMs. A profiler is left to finish its file.
+fn shut_down(
+    child: &mut Child,
+    jvms: &mut Jvms<'_>,
+    interrupt: &Interrupt,
+    is_wrapper: bool,
+) -> io::Result<ExitStatus> {
+    let (since, mut asked, mut by_force) = (Instant::now(), HashSet::new(), false);
+    // Later ones, other than JVMs, belong to the shutdown itself.
+    let mut others = jvms.all_processes();
+    loop {
+        let status = child.try_wait()?;
+        jvms.watch();
+        if let Some(status) = status.filter(|_| jvms.running().next().is_none()) {
+            return Ok(status);
+        }
+        // Some tools pass one Ctrl-C on several times. A person who presses it again takes longer.
+        if (interrupt.take() && since.elapsed() > 10 * POLL) || since.elapsed() > SHUTDOWN_GRACE {
+            (by_force, others) = (true, jvms.all_processes());
+        }
+        let is_childs_turn = status.is_none() && (!is_wrapper || since.elapsed() > WRAPPER_GRACE);
+        let (own, is_overdue) = (child.id(), !is_wrapper || since.elapsed() > SHUTDOWN_GRACE + WRAPPER_GRACE);
+        // A script comes before its JVM, so that it does not go on to its next line.
+        let processes = is_childs_turn
+            .then_some(own)
+            .into_iter()
+            .chain(others.drain(..).filter(|&other| other != own))
+            .chain(jvms.running());
+        for process in processes {
+            let by_force = by_force && (process != own || is_overdue);
+            if asked.insert((process, by_force)) {
+                stop(process, by_force, child);
             }
-            (None, None) => {}
         }
         std::thread::sleep(POLL);
     }

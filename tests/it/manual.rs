@@ -54,13 +54,12 @@ fn run_examples(page: &str, programs: &[&str]) -> usize {
             else {
                 continue;
             };
+            if arguments.contains("-- java") && !programs.contains(&"java") {
+                continue;
+            }
             let mut command = scratch.program(if program == "jarscan" { crate::run::BINARY } else { program });
             let ran = Ran::of(command.args(arguments.split_whitespace()));
-            assert!(
-                ran.code == 0 || (ran.code == 1 && shown.contains("over its limit")),
-                "{page}: {line}: {}",
-                ran.stderr
-            );
+            assert_eq!(ran.code, 0, "{page}: {line}: {}", ran.stderr);
             assert!(!shows_output || ran.stdout == shown, "{page}: {line}:\n{}", ran.stdout);
             count += 1;
         }
@@ -70,7 +69,7 @@ fn run_examples(page: &str, programs: &[&str]) -> usize {
 
 #[test]
 fn the_examples_in_the_readme_work() {
-    assert!(run_examples("README.md", &["jarscan"]) >= 5);
+    assert_eq!(run_examples("README.md", &["jarscan"]), 7);
 }
 
 #[test]
@@ -81,5 +80,6 @@ fn the_examples_in_the_docs_work() {
         .filter(|name| name.ends_with(".md"))
         .map(|name| run_examples(&format!("docs/{name}"), &["jarscan", "java"]))
         .sum();
-    assert!(count >= 20, "{count}");
+    assert!(count >= 15, "{count}");
+    assert_eq!(run_examples("README.md", &["jarscan", "java"]), 8);
 }

@@ -80,6 +80,8 @@ fn what_cannot_be_recorded_is_named_before_or_after_the_run() {
         ("--profiler perf -- touch ran", "perf 4.1 or later is needed"),
         ("--profiler xctrace -- touch ran", "comes with Xcode"),
         ("--columns sise -- touch ran", "no column named"),
+        ("touch ran", "put -- before"),
+        ("-- touch ran -XX:LogFile=x", "would take the log away"),
         ("gone.jar -- touch ran", "gone.jar"),
     ] {
         let ran = Ran::of(&mut record(&scratch, arguments));
@@ -194,4 +196,24 @@ fn perf_puts_the_dominant_method_on_top() {
         "--profiler perf --table samples --columns class,method -- java -jar app.jar 6000",
     ));
     assert_eq!((ran.code, rows(&ran.stdout)[0].as_str()), (0, "com.acme.shop.Pricing total"), "{}", ran.stderr);
+}
+
+#[test]
+#[ignore = "needs a JDK and perf"]
+fn under_perf_a_script_keeps_its_path_and_is_stopped_with_its_jvm() {
+    let scratch = logs();
+    script(&scratch, "bin/app", "echo \"$PATH\" > path; java -jar jit/workload.jar 100000000; touch deployed");
+    let ran = Ran::of(&mut record(&scratch, "--profiler perf --duration 4s -- app"));
+    assert_findings(&scratch, &ran.stdout);
+    assert!(
+        scratch.read("path").starts_with(scratch.path("bin").to_str().unwrap()) && !scratch.path("deployed").exists()
+    );
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_jvm_in_the_background_is_waited_for() {
+    let scratch = logs();
+    script(&scratch, "bin/app", "java -jar jit/workload.jar >/dev/null 2>&1 &");
+    assert_findings(&scratch, &Ran::of(&mut record(&scratch, "-- app")).stdout);
 }

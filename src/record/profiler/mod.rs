@@ -40,12 +40,18 @@ pub(super) trait Driver {
         false
     }
 
-    /// Puts the samples among the results. The log is worth a report without them, so a failure is a note.
-    ///
-    /// Returns the program's exit code, if it failed and only the profiler knows.
-    fn export(&self, folders: &Folders, notes: &mut Vec<String>) -> Option<i32> {
-        None
+    /// Puts the samples of these JVMs among the results.
+    fn export(&self, folders: &Folders, jvms: &[u32]) -> Exported {
+        Exported::default()
     }
+}
+
+#[derive(Default)]
+pub(super) struct Exported {
+    /// Why samples are missing. The log is worth a report without them.
+    pub shortfall: Option<String>,
+    /// The program's exit code, if it failed and only the profiler knows.
+    pub failure_code: Option<i32>,
 }
 
 struct NoProfiler;
@@ -81,8 +87,4 @@ fn require_version(name: &str, answer: &str, oldest: [u32; 2]) -> Result<(), Str
         return Err(format!("{name} {}.{} or later is needed, but it says: {}", oldest[0], oldest[1], answer.trim()));
     }
     Ok(())
-}
-
-fn note_failure(notes: &mut Vec<String>, cause: String) {
-    notes.push(format!("there are no samples: {cause}"));
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Driver, note_failure, require_version};
+use super::{Driver, Exported, require_version};
 use crate::record::{Folders, ask};
 
 /// The first that can stamp samples with the date.
@@ -37,21 +37,43 @@ impl Perf {
 
 impl Driver for Perf {
     fn command(&self, program: &Path, folders: &Folders) -> Command {
-        self.recording(program, &folders.work.join(DATA))
+        // perf puts /usr/bin first on its child's PATH, and a script would then find another JDK.
+        let mut command = self.recording("env".as_ref(), &folders.work.join(DATA));
+        for name in ["PATH", "PREFIX"] {
+            command.args(std::env::var_os(name).is_none().then_some(["-u", name]).into_iter().flatten());
+        }
+        for (name, value) in ["PATH", "PREFIX"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))) {
+            command.arg([name.as_ref(), &*value].join("=".as_ref()));
+        }
+        // `env` would take a path with `=` in it for one more variable.
+        command
+            .args(
+                program
+                    .as_os_str()
+                    .as_encoded_bytes()
+                    .contains(&b'=')
+                    .then_some(["nice", "-n", "0"])
+                    .into_iter()
+                    .flatten(),
+            )
+            .arg(program);
+        command
     }
 
     fn is_wrapper(&self) -> bool {
         true
     }
 
-    fn export(&self, folders: &Folders, notes: &mut Vec<String>) -> Option<i32> {
+    fn export(&self, folders: &Folders, _: &[u32]) -> Exported {
         let path = folders.results.join("perf.txt");
         let mut script = Command::new(&self.0);
         script
             .args(["script", "--fields", "comm,pid,tid,time,period,ip,sym,dso", "--input"])
             .arg(folders.work.join(DATA));
         let exported = File::create(&path).map_err(|error| error.to_string()).and_then(|file| ask(script.stdout(file)));
-        exported.err().into_iter().for_each(|cause| note_failure(notes, cause));
-        None
+        if exported.is_err() || path.metadata().is_ok_and(|about| about.len() == 0) {
+            let _ = std::fs::remove_file(path);
+        }
+        Exported { shortfall: exported.err(), failure_code: None }
     }
 }

@@ -5,7 +5,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Driver, note_failure, require_version};
+use super::{Driver, Exported, require_version};
 use crate::jit::TraceContents;
 use crate::record::{Folders, ask};
 
@@ -61,9 +61,9 @@ impl Driver for Xctrace {
         true
     }
 
-    fn export(&self, folders: &Folders, notes: &mut Vec<String>) -> Option<i32> {
-        let mut exit_code = None;
-        self.export_tables(folders, &mut exit_code).unwrap_or_else(|cause| note_failure(notes, cause));
-        exit_code
+    fn export(&self, folders: &Folders, _: &[u32]) -> Exported {
+        let mut failure_code = None;
+        let shortfall = self.export_tables(folders, &mut failure_code).err();
+        Exported { shortfall, failure_code }
     }
 }
