@@ -23,6 +23,7 @@ const CASES: &[(&str, &str)] = &[
     ("table", "--format table"),
     ("why", "--why"),
     ("check", "check"),
+    ("sarif", "check --format sarif"),
     ("explain", "explain PoolChunk.allocate"),
     ("sizes", "sizes"),
     ("opcodes", "opcodes"),
@@ -32,6 +33,7 @@ const CASES: &[(&str, &str)] = &[
     ("sequences", "sequences --length 3"),
     ("map", "map"),
     ("calls", "calls"),
+    ("jitwatch", "--mode=maxMethodSize --limit=325"),
     ("one-thread", "-j 1"),
     ("all-methods", "--freq-inline 1"),
 ];
