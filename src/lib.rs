@@ -19,12 +19,12 @@
 //! | [`class`] | Class bytes become borrowed views |
 //! | [`scan`] | An [`Operation`](scan::Operation) folds the views into a tally for each thread |
 //! | [`flow`] | A method's bytes get purposes, and its cold code prices |
-//! | [`jit`], [`record`] | The JVM's logs become one model; a program is run to get them |
-//! | [`ops`] | The operations, and the commands that turn tallies into tables |
+//! | [`jit`] | The JVM's logs become one model |
+//! | [`ops`] | The main scan's operation, and every [command](ops::Subcommand::parse) |
 //! | [`report`] | Typed tables |
 //! | [`format`](mod@format) | Tables become CSV, JSON and the rest |
 //!
-//! Nothing here prints, exits, or panics on bad input.
+//! Nothing here prints, exits, or panics on bad input. What these pages do not show serves the binary, and may change.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -39,8 +39,11 @@ pub mod jit;
 pub mod ops;
 mod pairing;
 mod pattern;
+#[doc(hidden)]
 pub mod record;
+#[doc(hidden)]
 pub mod replace;
 pub mod report;
 pub mod scan;
+#[doc(hidden)]
 pub mod scratch;

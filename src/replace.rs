@@ -43,6 +43,10 @@ pub fn probe(path: &Path) -> io::Result<()> {
 /// The real path, and an empty temporary file beside it.
 fn start(path: &Path) -> io::Result<(PathBuf, (NamedTempFile, Tracked))> {
     let path = real_path(path)?;
+    // A rename asks only the folder, but a file that is protected must stay as it is.
+    if path.exists() {
+        File::options().write(true).open(&path)?;
+    }
     let folder = path.parent().unwrap_or(&path);
     // Unlike the crate's own private files, this one gets the permissions of any new file.
     let new =
@@ -59,5 +63,11 @@ fn is_stream(path: &Path) -> bool {
 
 /// Where [`replace`] would put the file, whether or not it exists yet.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|_| std::path::absolute(path))
+    match path.canonicalize() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(target) => real_path(&path.with_file_name("").join(target)),
+            Err(_) => std::path::absolute(path),
+        },
+        found => found,
+    }
 }

@@ -19,13 +19,11 @@ Examples:
   jarscan record -o hot.html -- java -jar app.jar
   jarscan explain PoolChunk.allocate lib/
   jarscan diff old.jar new.jar
-  jarscan check --baseline jarscan.baseline target/classes
-
-Exit status: 0 if everything was read, 1 if a check failed, 2 for bad usage or input that could not be read.";
+  jarscan check --baseline jarscan.baseline target/classes";
 
 /// Find the methods that are too big for HotSpot to inline or compile
 #[derive(clap::Parser)]
-#[command(name = "jarscan", version, after_long_help = EXAMPLES, arg_required_else_help = true, args_override_self = true, disable_help_subcommand = true,
+#[command(name = "jarscan", version, after_long_help = manual::with_exit_status(EXAMPLES), arg_required_else_help = true, args_override_self = true, disable_help_subcommand = true,
  override_usage = "jarscan [OPTIONS] PATH...\n       jarscan COMMAND [OPTIONS] ...")]
 pub struct Flags {
     #[command(flatten)]
@@ -60,7 +58,8 @@ impl Flags {
 
     /// Exits on bad usage.
     pub fn from_arguments() -> Self {
-        let is_brief = std::env::args_os().nth(1).is_none_or(|first| first == "-h");
+        manual::complete(Self::definition);
+        let is_brief = std::env::args_os().len() < 2 || std::env::args_os().any(|word| word == "-h");
         let mut definition = if is_brief { manual::brief(Self::definition()) } else { Self::definition() };
         let mut words = std::env::args_os().skip(1);
         if words.next().is_some_and(|first| first == "record")

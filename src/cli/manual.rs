@@ -3,56 +3,92 @@
 use std::io::{self, Write};
 
 use clap::Command;
+use clap::builder::PossibleValuesParser;
+use clap_complete::env::{CompleteEnv, Shells};
+
+/// A completion script calls jarscan with this set. A fixed script cannot tell paths from commands.
+const COMPLETION_VARIABLE: &str = "JARSCAN_COMPLETE";
+
+const EXIT_STATUS: &str =
+    "0 if everything was read, 1 if a check failed, 2 for bad usage or if something could not be read or written.";
 
 /// The commands that describe jarscan itself.
 #[derive(Debug, Clone, clap::Subcommand)]
 pub enum Manual {
     /// Print the completion script for a shell
+    #[command(after_long_help = "Examples:\n  echo 'source <(jarscan completions bash)' >> ~/.bashrc")]
     Completions {
         /// The shell
-        shell: clap_complete::Shell,
+        #[arg(value_parser = PossibleValuesParser::new(Shells::builtins().names()))]
+        shell: String,
     },
     /// Print the man page
+    #[command(after_long_help = "Examples:\n  jarscan man -o ~/.local/share/man/man1/jarscan.1")]
     Man,
 }
 
 impl Manual {
-    pub fn print(&self, mut definition: Command) -> io::Result<()> {
-        let mut text = Vec::new();
+    pub fn write(&self, definition: Command, out: &mut dyn Write) -> io::Result<()> {
         match self {
-            Self::Completions { shell } => clap_complete::generate(*shell, &mut definition, "jarscan", &mut text),
-            Self::Man => man_page(definition, &mut text)?,
+            Self::Completions { shell } => Shells::builtins()
+                .completer(shell)
+                .ok_or(io::ErrorKind::InvalidInput)?
+                .write_registration(COMPLETION_VARIABLE, "jarscan", "jarscan", "jarscan", out),
+            Self::Man => man_page(definition, out),
         }
-        io::stdout().write_all(&text)
     }
 }
 
+/// Answers and exits, if a completion script is asking.
+pub fn complete(definition: fn() -> Command) {
+    CompleteEnv::with_factory(definition).var(COMPLETION_VARIABLE).complete();
+}
+
 /// One page, with a section for each command's own flags.
-fn man_page(definition: Command, page: &mut Vec<u8>) -> io::Result<()> {
-    let whole = clap_mangen::Man::new(definition.clone());
+fn man_page(definition: Command, page: &mut dyn Write) -> io::Result<()> {
+    // The crate gives no text for a flag that `-h` hides.
+    let in_full = |command: &Command| command.clone().mut_args(|flag| flag.hide_short_help(false));
+    let whole = clap_mangen::Man::new(in_full(&definition));
     whole.render_title(page)?;
     whole.render_name_section(page)?;
     whole.render_synopsis_section(page)?;
     whole.render_options_section(page)?;
+    write_examples(&definition, ".SH", page)?;
     for command in definition.get_subcommands() {
         let name = format!("jarscan {}", command.get_name());
-        let (mut section, part) =
-            (Vec::new(), clap_mangen::Man::new(command.clone().bin_name(&name).disable_help_flag(true)));
+        let mut command = in_full(command).bin_name(&name).disable_help_flag(true);
+        let usage = command.render_usage().to_string().replace("Usage: ", "");
+        let (mut section, part) = (Vec::new(), clap_mangen::Man::new(command.clone().override_usage(usage)));
         part.render_description_section(&mut section)?;
         part.render_synopsis_section(&mut section)?;
         part.render_options_section(&mut section)?;
         writeln!(page, ".SH \"{}\"", name.to_uppercase())?;
-        page.extend(String::from_utf8_lossy(&section).replace(".SH ", ".SS ").bytes());
+        page.write_all(String::from_utf8_lossy(&section).replace(".SH ", ".SS ").as_bytes())?;
+        write_examples(&command, ".SS", page)?;
     }
-    whole.render_extra_section(page)
+    writeln!(page, ".SH \"EXIT STATUS\"\n{EXIT_STATUS}")
 }
 
-/// For `-h`: with a line for each command, it would not fit on a screen.
+fn write_examples(command: &Command, heading: &str, page: &mut dyn Write) -> io::Result<()> {
+    let Some(text) = command.get_after_long_help().map(ToString::to_string) else { return Ok(()) };
+    let (remark, examples) = text.split_once("Examples:").unwrap_or((&text, ""));
+    let lines: Vec<_> = examples.lines().filter_map(|line| line.strip_prefix("  ")).collect();
+    writeln!(page, ".PP\n{remark}\n{heading} EXAMPLES\n.nf\n{}\n.fi", lines.join("\n").replace('-', "\\-"))
+}
+
+/// For `--help`.
+pub fn with_exit_status(examples: &str) -> String {
+    format!("{examples}\n\nExit status: {EXIT_STATUS}")
+}
+
+/// For `-h`: with headings and a line for each command, it would not fit on a screen.
 pub fn brief(definition: Command) -> Command {
+    let template =
+        |commands: &str| format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{commands}{{positionals}}\n{{options}}");
     let names: Vec<_> = definition.get_subcommands().map(Command::get_name).collect();
     let commands =
         textwrap::fill(&names.join(", "), textwrap::Options::new(78).initial_indent("  ").subsequent_indent("  "));
-    definition.help_template(format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\nCommands:\n{commands}\n\n{{positionals}}\n{{options}}"
-    ))
+    definition
+        .help_template(template(&format!("Commands:\n{commands}\n\n")))
+        .mut_subcommands(|command| command.help_template(template("")))
 }

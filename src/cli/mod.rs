@@ -13,7 +13,7 @@ use jarscan::format::Format;
 use jarscan::ops::{Context, Error, Subcommand};
 
 use flags::{AnyCommand, Flags};
-use output::Output;
+use output::{Output, Target};
 use status::Status;
 
 const GATE_FAILED: u8 = 1;
@@ -33,8 +33,8 @@ pub fn main() -> ExitCode {
 
 fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     if let Some(AnyCommand::Manual(manual)) = &flags.command {
-        return output::unless_pipe_closed("stdout".as_ref(), manual.print(Flags::definition()))
-            .map(|()| ExitCode::SUCCESS);
+        let target = Target::new(&flags.common)?;
+        return target.write(|out| manual.write(Flags::definition(), out)).map(|()| ExitCode::SUCCESS);
     }
     let started = Instant::now();
     let common = &flags.common;

@@ -16,7 +16,7 @@ pub struct Output {
     style: Style,
 }
 
-enum Target {
+pub enum Target {
     Stdout,
     File(PathBuf),
     Nowhere,
@@ -25,7 +25,7 @@ enum Target {
 impl Output {
     /// Fails on what would otherwise show only after a long scan.
     pub fn new(flags: &Common, own_format: Option<Format>) -> Result<Self, Error> {
-        let file = flags.output.as_deref().filter(|path| *path != "-" && *path != "/dev/stdout");
+        let file = named_file(flags);
         let extension = file.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
         let on_terminal = file.is_none() && io::stdout().is_terminal();
         let named = extension.as_deref().and_then(Format::of_extension);
@@ -52,19 +52,7 @@ impl Output {
         if format == Format::Xlsx && style.terminal_width.is_some() && !flags.quiet {
             return Err(Error::new("a workbook cannot be shown on a terminal; write it with -o report.xlsx"));
         }
-        let target = match file {
-            Some(path) if path.is_dir() => return Err(Error::at(path, "this is a folder; -o takes a file")),
-            Some(path) if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) => {
-                return Err(Error::at(path, "its folder does not exist"));
-            }
-            Some(path) => {
-                probe(path).map_err(|error| Error::at(path, error))?;
-                Target::File(path.to_owned())
-            }
-            None if flags.quiet => Target::Nowhere,
-            None => Target::Stdout,
-        };
-        Ok(Self { target, format, style })
+        Ok(Self { target: Target::new(flags)?, format, style })
     }
 
     /// The real path of the file that will be written.
@@ -81,25 +69,42 @@ impl Output {
     }
 
     pub fn write(&self, report: &Report, warnings: &mut Vec<String>) -> Result<(), Error> {
-        let mut write = |out: &mut dyn Write| {
-            warnings.extend(self.format.write(report, &self.style, out)?);
-            out.flush()
-        };
-        let (name, written) = match &self.target {
-            Target::Nowhere => return Ok(()),
-            Target::File(path) => (path.as_path(), replace(path, write)),
-            Target::Stdout => (Path::new("stdout"), write(&mut BufWriter::new(io::stdout().lock()))),
-        };
-        unless_pipe_closed(name, written)
+        self.target.write(|out| self.format.write(report, &self.style, out).map(|more| warnings.extend(more)))
     }
 }
 
-/// A reader that has seen enough, as with `| head`, is no error.
-pub fn unless_pipe_closed(name: &Path, written: io::Result<()>) -> Result<(), Error> {
-    match written {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::at(name, error)),
-        _ => Ok(()),
+impl Target {
+    pub fn new(flags: &Common) -> Result<Self, Error> {
+        match named_file(flags) {
+            Some(path) if path.is_dir() => Err(Error::at(path, "this is a folder; -o takes a file")),
+            Some(path) if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) => {
+                Err(Error::at(path, "its folder does not exist"))
+            }
+            Some(path) => probe(path).map(|()| Self::File(path.to_owned())).map_err(|error| Error::at(path, error)),
+            None if flags.quiet => Ok(Self::Nowhere),
+            None => Ok(Self::Stdout),
+        }
     }
+
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+        let (name, written) = match self {
+            Self::Nowhere => return Ok(()),
+            Self::File(path) => (path.as_path(), replace(path, write)),
+            Self::Stdout => {
+                let mut out = BufWriter::new(io::stdout().lock());
+                (Path::new("stdout"), write(&mut out).and_then(|()| out.flush()))
+            }
+        };
+        match written {
+            // A reader that has seen enough, as with `| head`, is no error.
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::at(name, error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn named_file(flags: &Common) -> Option<&Path> {
+    flags.output.as_deref().filter(|path| *path != "-" && *path != "/dev/stdout")
 }
 
 /// For `-o /dev/tty` and the like. Only devices are opened to find out: opening a pipe would block.

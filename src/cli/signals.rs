@@ -10,19 +10,9 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::status::Status;
 
-/// A closed terminal counts only for a recording that is on one, so that `nohup` keeps working.
 pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::Result<()> {
-    #[cfg(unix)]
-    let hang_up = Some(signal_hook::consts::SIGHUP).filter(|_| io::IsTerminal::is_terminal(&io::stderr()));
-    #[cfg(not(unix))]
-    let hang_up = None;
-    // Ctrl-\ asks a JVM for a thread dump, and must not end jarscan.
-    #[cfg(unix)]
-    if is_recording {
-        signal_hook::flag::register(signal_hook::consts::SIGQUIT, Arc::default())?;
-    }
     let last = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up.filter(|_| is_recording)) {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(terminal_signals(is_recording)?) {
         signal_hook::flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
         signal_hook::flag::register(signal, Arc::clone(&interrupt.is_requested))?;
     }
@@ -38,4 +28,23 @@ pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::R
         jarscan::scratch::abandon(|| signal_hook::low_level::emulate_default_handler(last.load(SeqCst) as i32))
     };
     std::thread::Builder::new().spawn(watcher).map(drop)
+}
+
+#[cfg(unix)]
+fn terminal_signals(is_recording: bool) -> io::Result<Vec<i32>> {
+    use signal_hook::consts::{SIGHUP, SIGQUIT};
+    // Only on a terminal, so that `nohup` keeps working.
+    let mut signals = Vec::from_iter(io::IsTerminal::is_terminal(&io::stderr()).then_some(SIGHUP));
+    if is_recording {
+        // Ctrl-\ asks a JVM for a thread dump, and must not end jarscan.
+        signal_hook::flag::register(SIGQUIT, Arc::default())?;
+    } else {
+        signals.push(SIGQUIT);
+    }
+    Ok(signals)
+}
+
+#[cfg(not(unix))]
+fn terminal_signals(_is_recording: bool) -> io::Result<Vec<i32>> {
+    Ok(Vec::new())
 }

@@ -1,8 +1,9 @@
 //! An Excel workbook with a sheet for each table.
 
 use std::borrow::Cow;
-use std::io::{self, Seek, Write};
+use std::io::{self, Cursor, Seek, Write};
 use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rust_xlsxwriter::{
     ChartAxisCrossing, ChartLegendPosition, ChartSolidFill, ChartType, DocProperties, ExcelDateTime, Format,
@@ -23,17 +24,39 @@ const CUT_MARK: &str = "… [cut]";
 const WIDEST_COLUMN: usize = 70;
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<Vec<String>> {
-    // Streaming keeps memory flat, but the crate has to own what it streams to.
-    let mut file = tempfile::tempfile().map_err(|error| {
-        io::Error::other(format!("cannot use the temporary folder {}: {error}", std::env::temp_dir().display()))
-    })?;
-    let warnings = fill(report, SHEET_ROWS, file.try_clone()?).map_err(io::Error::other)?;
-    file.rewind()?;
-    io::copy(&mut file, out)?;
+    let file = SharedBytes::default();
+    let warnings = fill(report, SHEET_ROWS, file.clone()).map_err(io::Error::other)?;
+    out.write_all(file.cursor().get_ref())?;
     Ok(warnings)
 }
 
-fn fill(report: &Report, sheet_rows: usize, file: std::fs::File) -> Result<Vec<String>, XlsxError> {
+/// Streaming keeps only compressed rows in memory. The crate has to own what it streams to, and prints if a write fails.
+#[derive(Clone, Default)]
+struct SharedBytes(Arc<Mutex<Cursor<Vec<u8>>>>);
+
+impl SharedBytes {
+    fn cursor(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for SharedBytes {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.cursor().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for SharedBytes {
+    fn seek(&mut self, position: io::SeekFrom) -> io::Result<u64> {
+        self.cursor().seek(position)
+    }
+}
+
+fn fill(report: &Report, sheet_rows: usize, file: SharedBytes) -> Result<Vec<String>, XlsxError> {
     let mut workbook = Workbook::new();
     // A fixed date, so that the same input gives the same bytes.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
@@ -193,10 +216,10 @@ mod tests {
     #[test]
     fn a_long_table_goes_on_in_further_sheets() {
         let report = Report::new("", [Table::of("rows", (0..7u32).collect::<Vec<_>>()).integer("n", |n| *n).build()]);
-        let file = tempfile::tempfile().unwrap();
-        fill(&report, 3, file.try_clone().unwrap()).unwrap();
+        let file = SharedBytes::default();
+        fill(&report, 3, file.clone()).unwrap();
         let sheets =
-            Xlsx::new(file).unwrap().worksheets().into_iter().map(|(name, cells)| {
+            Xlsx::new(file.cursor().clone()).unwrap().worksheets().into_iter().map(|(name, cells)| {
                 format!("{name}: {}", cells.rows().map(|row| row[0].to_string()).collect::<String>())
             });
         assert_eq!(sheets.collect::<Vec<_>>(), ["rows: n012", "rows 2: n345", "rows 3: n6"]);

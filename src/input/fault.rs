@@ -7,8 +7,8 @@ use super::limits;
 pub(super) enum Fault {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("the file shrank while it was being read")]
-    Shrank,
+    #[error("the file changed while it was being read")]
+    Changed,
     #[error("not a regular file")]
     NotRegular,
     #[error("{0}, not a jar or a class")]

@@ -1,7 +1,8 @@
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use rawzip::{FileReader, ReaderAt};
 
@@ -15,14 +16,27 @@ use super::limits;
 pub(super) enum Source {
     File {
         file: FileReader,
-        length: u64,
+        stamp: Stamp,
     },
     /// A file that is opened for each read.
     Closed {
         path: PathBuf,
-        length: u64,
+        stamp: Stamp,
     },
     Memory(Vec<u8>),
+}
+
+/// Tells a file from another build at the same path.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        Self { length: metadata.len(), modified: metadata.modified().ok() }
+    }
 }
 
 /// Up to this size, one read of the whole file beats several reads of its parts.
@@ -38,7 +52,7 @@ impl Source {
             Kind::Archive.admit(bytes.len() as u64)?;
             return Ok(Self::Memory(bytes));
         }
-        let source = Self::File { file: file.into(), length: metadata.len() };
+        let source = Self::File { file: file.into(), stamp: Stamp::of(&metadata) };
         if source.len() > SMALL_FILE_BYTES {
             return Ok(source);
         }
@@ -49,14 +63,14 @@ impl Source {
 
     /// Gives up the file's descriptor.
     pub fn close(&mut self, path: &Path) {
-        if let Self::File { length, .. } = *self {
-            *self = Self::Closed { path: path.to_owned(), length };
+        if let Self::File { stamp, .. } = *self {
+            *self = Self::Closed { path: path.to_owned(), stamp };
         }
     }
 
     pub fn len(&self) -> u64 {
         match self {
-            Self::File { length, .. } | Self::Closed { length, .. } => *length,
+            Self::File { stamp, .. } | Self::Closed { stamp, .. } => stamp.length,
             Self::Memory(bytes) => bytes.len() as u64,
         }
     }
@@ -70,7 +84,7 @@ impl Source {
             _ => {
                 let target = room(buffer, end - start)?;
                 Tail { source: self, skipped: 0 }.read_exact_at(target, start).map_err(|error| match error.kind() {
-                    io::ErrorKind::UnexpectedEof => Fault::Shrank,
+                    io::ErrorKind::UnexpectedEof => Fault::Changed,
                     _ => error.into(),
                 })?;
                 Ok(target)
@@ -100,7 +114,10 @@ impl ReaderAt for Tail<'_> {
         let offset = offset.saturating_add(self.skipped).min(self.source.len());
         match self.source {
             Source::File { file, .. } => file.read_at(buffer, offset),
-            Source::Closed { path, .. } => FileReader::from(File::open(path)?).read_at(buffer, offset),
+            Source::Closed { path, stamp } => match File::open(path)? {
+                file if Stamp::of(&file.metadata()?) == *stamp => FileReader::from(file).read_at(buffer, offset),
+                _ => Err(io::ErrorKind::UnexpectedEof.into()),
+            },
             Source::Memory(bytes) => bytes.read_at(buffer, offset),
         }
     }

@@ -13,7 +13,7 @@ use crate::report::{Report, Table, TableBuilder};
 /// Show what fills the code cache
 #[derive(Debug, Clone, clap::Args)]
 #[command(after_long_help = "A code list has no bytecode sizes: give the jars and the JDK too. \
-    Tables: code_types, invocations, regions, methods.")]
+    Tables: code_types, invocations, regions, methods.\n\nExamples:\n  jarscan code-cache --jit jit.xml")]
 pub struct Options {
     /// The JVM's files.
     #[command(flatten)]

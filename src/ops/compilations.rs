@@ -11,7 +11,8 @@ use crate::report::{Cell, Report, Table, TableBuilder};
 
 /// List the compilations in the JVM's logs
 #[derive(Debug, Clone, clap::Args)]
-#[command(after_long_help = "Tables: compilations, compilers, recompiled.")]
+#[command(after_long_help = "Tables: compilations, compilers, recompiled.\n\n\
+    Examples:\n  jarscan compilations --jit jit.xml")]
 pub struct Options {
     /// The JVM's files.
     #[command(flatten)]

@@ -15,6 +15,7 @@ use crate::scan::{Class, ClassOrigin, Method, Operation};
 
 /// Show which methods crossed a limit between two builds
 #[derive(Debug, Clone, clap::Args)]
+#[command(after_long_help = "Examples:\n  jarscan diff old.jar new.jar")]
 pub struct Options {
     /// The older jar or folder
     pub old: PathBuf,

@@ -1,30 +1,32 @@
 //! The questions that jarscan answers, one to a file. None of them knows a format.
 
-pub mod allocations;
-pub mod calls;
-pub mod check;
-pub mod code_cache;
-pub mod compilations;
+mod allocations;
+mod calls;
+mod check;
+mod code_cache;
+mod compilations;
 mod context;
-pub mod counter;
-pub mod diff;
-pub mod explain;
+mod counter;
+mod diff;
+mod explain;
 pub mod freq_inline;
-pub mod hot;
+mod hot;
 mod inputs;
-pub mod jars;
+mod jars;
+#[doc(hidden)]
 pub mod jitwatch;
 mod join;
 mod logs;
-pub mod map;
+mod map;
 mod method_row;
-pub mod next_opcode;
-pub mod opcodes;
+mod next_opcode;
+mod opcodes;
 mod query;
-pub mod record;
+mod record;
+#[doc(hidden)]
 pub mod search;
-pub mod sequences;
-pub mod sizes;
+mod sequences;
+mod sizes;
 mod why;
 
 pub use context::{Context, Error};
@@ -74,6 +76,24 @@ subcommands! {
     Map: map,
 }
 
+impl Subcommand {
+    /// A command from its name and its own flags, as on the command line.
+    ///
+    /// ```
+    /// use jarscan::ops::{Context, Subcommand};
+    ///
+    /// let command = Subcommand::parse(["explain", "Pricing.total", "sample-jars/app.jar"])?;
+    /// let report = Context::default().run(&command)?;
+    /// assert_eq!(report.tables[0].name(), "summary");
+    /// # Ok::<(), jarscan::ops::Error>(())
+    /// ```
+    pub fn parse(words: impl IntoIterator<Item: Into<std::ffi::OsString> + Clone>) -> Result<Self, Error> {
+        let definition = <Self as clap::Subcommand>::augment_subcommands(clap::Command::new("jarscan"));
+        let matches = definition.no_binary_name(true).try_get_matches_from(words).map_err(Error::new)?;
+        clap::FromArgMatches::from_arg_matches(&matches).map_err(Error::new)
+    }
+}
+
 /// Merges two lists of rows that have no order yet, without copying the longer one.
 fn append<T>(into: &mut Vec<T>, mut from: Vec<T>) {
     if from.len() > into.len() {
@@ -83,6 +103,7 @@ fn append<T>(into: &mut Vec<T>, mut from: Vec<T>) {
 }
 
 /// The candidate that starts with `mistyped`, or is a slip or two away from it.
+#[doc(hidden)]
 pub fn likely_meant(mistyped: &str, candidates: impl Iterator<Item = String>) -> Option<String> {
     let bare = |word: &str| word.replace(['_', '-'], "");
     let typed = bare(mistyped);

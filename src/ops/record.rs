@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(long, value_enum, default_value_t)]
     pub profiler: Profiler,
 
-    /// Keep the logs in this new or empty folder, for --jit
+    /// Keep the logs in this new or empty folder
     #[arg(long, value_name = "DIR")]
     pub keep: Option<PathBuf>,
 
@@ -74,6 +74,7 @@ impl Command for Options {
         let mut recording = recorder.record().map_err(Error::new)?;
         // The arguments may hold secrets, so only the program's name gets into the report.
         let program = PathBuf::from(&self.command[0]);
+        let has_failed = recording.failure.is_some();
         context.problems.extend(recording.failure.take().map(|failure| Problem::new(program.display(), failure)));
         context.warnings.append(&mut recording.notes);
         let kept = self.keep.as_ref().filter(|folder| {
@@ -82,12 +83,12 @@ impl Command for Options {
 
         let log = Logs { jit: vec![kept.cloned().unwrap_or_else(|| recording.results())] }
             .read(context, self.listing.wanted())?;
-        if log.reasons.is_empty() {
+        if log.reasons.is_empty() && !has_failed {
             context.problems.push(Problem::new(
                 program.display(),
                 "its JVMs made no inlining decision: they were too brief, or used neither C1 nor C2",
             ));
-        } else {
+        } else if !log.reasons.is_empty() {
             // A helper JVM that ended before it compiled anything is no news.
             judge(Need::Decisions, &log, context);
         }

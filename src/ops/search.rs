@@ -15,6 +15,7 @@ pub const MAX_LENGTH: usize = 256;
 
 /// Find every place where a run of instructions occurs
 #[derive(Debug, Clone, clap::Args)]
+#[command(after_long_help = "Examples:\n  jarscan search new,dup,invokespecial app.jar")]
 pub struct Options {
     /// Mnemonics with commas between them: new,dup,invokespecial
     pub sequence: Pattern,

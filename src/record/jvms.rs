@@ -80,7 +80,7 @@ impl<'a> Jvms<'a> {
         for (process, jvm) in self.by_process.iter().filter(|(_, jvm)| !is_complete(&jvm.log)) {
             notes.push(match jvm.has_ended {
                 true => {
-                    format!("JVM {process} was killed; its decisions were recovered")
+                    format!("JVM {process} was killed or had no disk space; the decisions that it wrote were recovered")
                 }
                 false => format!("JVM {process} is still running, and is reported as far as it has got"),
             });
@@ -120,5 +120,20 @@ fn is_running(process: u32, folder: &Path) -> bool {
         let environment = fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
         return memchr::memmem::find(&environment, folder.as_os_str().as_encoded_bytes()).is_some();
     }
-    super::supervise::exists(process) && !is_complete(&folder.join(format!("{LOG_PREFIX}{process}.xml")))
+    let log = folder.join(format!("{LOG_PREFIX}{process}.xml"));
+    exists(process, &log) && !is_complete(&log)
+}
+
+#[cfg(unix)]
+fn exists(process: u32, _log: &Path) -> bool {
+    rustix::process::Pid::from_raw(process.cast_signed())
+        .is_some_and(|process| rustix::process::test_kill_process(process).is_ok())
+}
+
+/// A JVM keeps its log open, so nobody else can have it alone.
+#[cfg(windows)]
+fn exists(_process: u32, log: &Path) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    let opened = std::os::windows::fs::OpenOptionsExt::share_mode(fs::File::options().read(true), 0).open(log);
+    opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
 }

@@ -50,7 +50,7 @@ pub struct Recording {
     scratch: ScratchFolder,
     /// The jars and folders that its JVMs loaded classes from, the JDKs last.
     pub class_path: Vec<PathBuf>,
-    /// How the program failed, unless it ended well or was told to stop.
+    /// How the program failed, unless it was told to stop, or why its logs are incomplete.
     pub failure: Option<String>,
     /// What the user should know.
     pub notes: Vec<String>,
@@ -102,12 +102,18 @@ impl Recorder<'_> {
         let mut jvms = Jvms::new(&folders.results);
         let ended = supervise::run(&mut command, &mut jvms, self, driver.is_wrapper())
             .map_err(|error| Error(format!("{}: {error}", program.display())))?;
-        jvms.collect_thread_logs(&mut notes)?;
+        // A JVM says nothing when it cannot write its log.
+        let room = jvms.collect_thread_logs(&mut notes).and(fs::write(folders.work.join("room"), [0; 1 << 16]));
+        let no_room = room.err().map(|error| {
+            let folder = std::env::temp_dir();
+            format!("its logs are incomplete: {}: {error}; set TMPDIR to a folder with room", folder.display())
+        });
 
         let exported = driver.export(&folders, &jvms.processes());
         notes.extend(exported.shortfall.map(|cause| format!("samples are missing: {cause}")));
         let status = exported.failure_code.map(|code| format!("exit status: {code}")).or_else(|| failure(ended.status));
         let failure = status.filter(|_| !ended.was_stopped).map(|status| format!("it failed with {status}"));
+        let failure = [failure, no_room].into_iter().flatten().reduce(|first, second| format!("{first}, and {second}"));
         if jvms.is_empty() {
             let hint = if self.profiler == Profiler::Jfr {
                 "; if a JVM could not start its flight recorder, try --profiler none"

@@ -133,23 +133,20 @@ fn stop(process: u32, by_force: bool, _child: &mut Child) {
         .map(|process| kill_process(process, if by_force { Signal::KILL } else { Signal::TERM }));
 }
 
-#[cfg(unix)]
-pub(super) fn exists(process: u32) -> bool {
-    rustix::process::Pid::from_raw(process.cast_signed())
-        .is_some_and(|process| rustix::process::test_kill_process(process).is_ok())
-}
-
 /// There is no gentle signal here. Ctrl-C reaches every process of the console by itself, so they get time for it.
 #[cfg(not(unix))]
-fn stop(_process: u32, _by_force: bool, child: &mut Child) {
+fn stop(process: u32, by_force: bool, child: &mut Child) {
+    let is_child = process == child.id();
     let deadline = Instant::now() + Duration::from_secs(3);
-    while child.try_wait().is_ok_and(|status| status.is_none()) && Instant::now() < deadline {
+    let mut is_waited_for = || is_child && child.try_wait().is_ok_and(|status| status.is_none());
+    while is_waited_for() && Instant::now() < deadline {
         std::thread::sleep(POLL);
     }
-    let _ = child.kill();
-}
-
-#[cfg(not(unix))]
-pub(super) fn exists(_process: u32) -> bool {
-    false
+    if by_force || is_waited_for() {
+        // It may have ended by itself since it was last seen.
+        let _ = super::ask(Command::new("taskkill").args(["/F", "/T", "/PID", &process.to_string()]));
+    }
+    if is_child {
+        let _ = child.kill();
+    }
 }

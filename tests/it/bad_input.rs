@@ -110,5 +110,5 @@ fn a_jar_that_shrinks_or_vanishes_is_a_problem() {
     let scan = || Scanner::default().scan([scratch.path("")], &Saboteur(&scratch)).problems;
     let problems = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(scan);
     assert_eq!(problems.len(), 2, "{problems:?}");
-    assert_eq!(problems.iter().filter(|problem| problem.cause.contains("shrank")).count(), 1, "{problems:?}");
+    assert_eq!(problems.iter().filter(|problem| problem.cause.contains("changed")).count(), 1, "{problems:?}");
 }

@@ -38,3 +38,22 @@ fn a_damaged_copy_is_caught_and_a_damaged_original_costs_no_copy() {
         assert_contains(&ran.stderr, &format!("{damaged}!/A.class: CRC mismatch"));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_version_that_is_rebuilt_during_the_scan_is_not_called_damaged() {
+    let build = |size| stored(&(0..9).map(|n| (format!("C{n}.class"), class("C", &[("m", size)]))).collect::<Vec<_>>());
+    let scratch = Scratch::empty().with("lib-1.jar", build(50_000)).with("new", build(60_000));
+    assert!(scratch.program("mkfifo").arg("lib-2.jar").status().unwrap().success());
+    let ran = std::thread::scope(|scope| {
+        let scan = scope.spawn(|| scratch.run("lib-1.jar lib-2.jar --columns size"));
+        // The pipe opens once the first jar's directory has been read.
+        let mut pipe = std::fs::File::options().write(true).open(scratch.path("lib-2.jar")).unwrap();
+        std::fs::rename(scratch.path("new"), scratch.path("lib-1.jar")).unwrap();
+        std::io::Write::write_all(&mut pipe, &build(400)).unwrap();
+        drop(pipe);
+        scan.join().unwrap()
+    });
+    assert_eq!((ran.code, rows(&ran.stdout)), (2, vec!["400".to_owned(); 9]));
+    assert_eq!(ran.stderr, "jarscan: error: lib-1.jar: the file changed while it was being read\n");
+}

@@ -7,28 +7,48 @@ use crate::run::{Ran, Scratch, assert_contains, repository, sample};
 #[test]
 fn short_help_fits_on_a_screen_and_long_help_has_examples() {
     let scratch = Scratch::empty();
-    let short = Ran::of(scratch.command("-h").env("COLUMNS", "80")).stdout;
-    assert!(short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 80), "{short}");
-    assert_contains(&short, "code-cache");
-    assert_contains(&scratch.stdout("--help"), "Examples:");
+    for command in ["", "record", "hot", "check", "explain", "diff"] {
+        let short = Ran::of(scratch.command(&format!("{command} -h")).env("COLUMNS", "80")).stdout;
+        assert!(short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 80), "{short}");
+        assert_contains(&scratch.stdout(&format!("{command} --help")), "Examples:");
+    }
+    assert_contains(&scratch.stdout("-h"), "code-cache");
 }
 
 #[test]
-fn completions_and_the_man_page_know_every_flag() {
+fn the_man_page_describes_every_flag() {
     let scratch = Scratch::empty();
-    for command in ["completions bash", "completions zsh", "completions fish", "completions powershell", "man"] {
-        let text = scratch.stdout(command).replace('\\', "");
-        ["freq-inline", "update-baseline", "emit-commands"].iter().for_each(|flag| assert_contains(&text, flag));
+    scratch.stdout("man -o jarscan.1");
+    let page = scratch.read("jarscan.1").replace('\\', "");
+    for text in ["update-baseline", "How many threads to use", "[PATH]... -- <COMMAND>", "EXIT STATUS"] {
+        assert_contains(&page, text);
+    }
+}
+
+#[test]
+fn completion_offers_commands_flags_values_and_paths() {
+    let scratch = Scratch::new().with("some.jar", "");
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert_contains(&scratch.stdout(&format!("completions {shell}")), "JARSCAN_COMPLETE");
+    }
+    for (typed, offered) in [
+        ("s", &["some.jar", "shop.war", "search", "sequences", "sizes"][..]),
+        ("check --base", &["--baseline"]),
+        ("check app.jar so", &["some.jar"]),
+        ("app.jar --wh", &["--why"]),
+        ("--format x", &["xlsx"]),
+    ] {
+        let answer = Ran::of(scratch.command(&format!("-- jarscan {typed}")).env("JARSCAN_COMPLETE", "fish")).stdout;
+        let words: Vec<_> = answer.lines().filter_map(|line| line.split('\t').next()).collect();
+        assert!(words.len() == offered.len() && offered.iter().all(|word| words.contains(word)), "{typed}: {words:?}");
     }
 }
 
 /// Runs each line of the page's `sh` and `console` blocks that starts with one of `programs`, and
 /// compares the output that a `console` block shows. Returns how many ran.
 fn run_examples(page: &str, programs: &[&str]) -> usize {
-    let scratch = Scratch::empty()
-        .with("home/.m2/repository/app.jar", sample("app.jar"))
-        .with("home/.gradle/notes", "")
-        .with("app.jar", sample("app.jar"));
+    let scratch =
+        Scratch::empty().with("home/.m2/repository/app.jar", sample("app.jar")).with("home/.gradle/notes", "");
     for name in ["app.jar", "shop.war", "mixers-1.jar", "mixers-2.jar"] {
         scratch.write(format!("sample-jars/{name}"), sample(name));
     }

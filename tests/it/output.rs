@@ -123,3 +123,12 @@ fn a_stream_is_added_to_and_not_replaced() {
     assert!(scratch.command("app.jar --columns size --top 1 -o /dev/stderr").stderr(log).status().unwrap().success());
     assert_eq!(scratch.read("log"), "before\n\"size\"\n354\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_new_file_is_followed() {
+    let scratch = Scratch::new().with("out/other", "");
+    std::os::unix::fs::symlink("target.csv", scratch.path("out/link.csv")).unwrap();
+    scratch.stdout("app.jar --columns size --top 1 -o out/link.csv");
+    assert_eq!(scratch.read("out/target.csv"), "\"size\"\n354\n");
+}

@@ -124,13 +124,18 @@ fn a_full_disk_leaves_the_old_files() {
             limited(&scratch, "trap '' XFSZ; ulimit -f 64", &format!("check --freq-inline 1 A.class {arguments}"));
         assert_eq!((ran.code, &*scratch.read(file)), (2, old), "{}", ran.stderr);
         assert_contains(&ran.stderr, "File too large");
+        assert!(ran.stderr.lines().all(|line| line.starts_with("jarscan: ")), "{}", ran.stderr);
     }
     assert_eq!(scratch.path("").read_dir().unwrap().count(), 5);
     assert_contains(&limited(&scratch, ":", "--freq-inline 1 A.class >/dev/full").stderr, "No space left");
 }
 
 #[test]
-fn ctrl_c_while_writing_leaves_the_old_file_and_no_other() {
+fn a_signal_while_writing_leaves_the_old_file_and_no_other() {
+    [Signal::INT, Signal::TERM, Signal::QUIT].into_iter().for_each(interrupt_while_writing);
+}
+
+fn interrupt_while_writing(signal: Signal) {
     let scratch = many_methods();
     (0..10).for_each(|n| scratch.write(format!("{n}.class"), std::fs::read(scratch.path("A.class")).unwrap()));
     scratch.write("out/a.json", "old");
@@ -147,13 +152,13 @@ fn ctrl_c_while_writing_leaves_the_old_file_and_no_other() {
     while files() < 2 {
         assert!(child.try_wait().unwrap().is_none(), "it finished before it could be interrupted");
     }
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    kill_process(Pid::from_child(&child), signal).unwrap();
     assert_eq!(child.wait().unwrap().code(), None);
     assert_eq!((scratch.read("out/a.json"), files()), ("old".into(), 1));
 }
 
 #[test]
-fn an_unreadable_folder_is_a_problem() {
+fn an_unreadable_folder_is_a_problem_and_a_protected_file_stays() {
     use std::os::unix::{fs::PermissionsExt, process::CommandExt};
     let scratch = Scratch::empty().with("d/locked/a.jar", jar_of(&["A"])).with("d/b.jar", jar_of(&["B"]));
     // Root can read anything, so another user runs a copy of the binary.
@@ -162,12 +167,21 @@ fn an_unreadable_folder_is_a_problem() {
         |name: &str, mode| std::fs::set_permissions(scratch.path(name), PermissionsExt::from_mode(mode)).unwrap();
     ["", "d", "d/b.jar", "jarscan"].iter().for_each(|name| set_mode(name, 0o755));
     set_mode("d/locked", 0);
-    let mut command = scratch.program(scratch.path("jarscan"));
-    if rustix::process::geteuid().is_root() {
-        command.uid(65_534);
-    }
-    let ran = Ran::of(command.args(["d", "--columns", "class"]));
+    let run = |arguments: &str| {
+        let mut command = scratch.program(scratch.path("jarscan"));
+        if rustix::process::geteuid().is_root() {
+            command.uid(65_534);
+        }
+        Ran::of(command.args(arguments.split(' ')))
+    };
+    let ran = run("d --columns class");
     set_mode("d/locked", 0o755);
     assert_eq!((ran.code, rows(&ran.stdout)), (2, vec!["B".to_owned()]));
     assert_contains(&ran.stderr, "d/locked: Permission denied");
+
+    scratch.write("out/a.csv", "old");
+    set_mode("out", 0o777);
+    set_mode("out/a.csv", 0o444);
+    assert_contains(&run("d/b.jar -o out/a.csv").stderr, "out/a.csv: Permission denied");
+    assert_eq!(scratch.read("out/a.csv"), "old");
 }

@@ -27,6 +27,7 @@ const DEFAULT_CONFIG: &str = "jarscan.toml";
 
 /// Fail with exit 1 if a method is over its limit
 #[derive(Debug, Clone, clap::Args)]
+#[command(after_long_help = "Examples:\n  jarscan check --baseline jarscan.baseline target/classes")]
 pub struct Options {
     /// The largest size that passes [default: the limit in jarscan.toml, or 325]
     #[arg(long, value_name = "N")]

@@ -16,7 +16,8 @@ use crate::scan::{Method, Operation};
 
 /// Say why a method is too big, and what to move out of it
 #[derive(Debug, Clone, clap::Args)]
-#[command(after_long_help = "Tables: summary, breakdown, suggestions, lines, instructions.")]
+#[command(after_long_help = "Tables: summary, breakdown, suggestions, lines, instructions.\n\n\
+    Examples:\n  jarscan explain PoolChunk.allocate lib/")]
 pub struct Options {
     /// Class.method, a.b.Class::method or Class#method, with or without a descriptor
     pub method: Query,

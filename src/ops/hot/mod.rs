@@ -17,7 +17,8 @@ use findings::{Caller, Finding, Findings};
 /// Show which big methods a real run paid for, from the JVM's own logs
 #[derive(Debug, Clone, clap::Args)]
 #[command(
-    after_long_help = "Give the jars too, to get source lines and advice. Tables: hot, callers, reasons, samples."
+    after_long_help = "Give the jars too, to get source lines and advice. Tables: hot, callers, reasons, samples.\n\n\
+    Examples:\n  jarscan hot --jit jit.xml lib/"
 )]
 pub struct Options {
     /// The JVM's files.
@@ -36,11 +37,11 @@ pub struct Options {
 /// What to list, and what to do with the list.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Listing {
-    /// Also list the methods that were refused for other reasons
+    /// Also list methods refused for other reasons
     #[arg(long)]
     pub all: bool,
 
-    /// The JVM's -XX:FreqInlineSize, for over_by and the advice
+    /// The JVM's -XX:FreqInlineSize
     #[arg(long, value_name = "N", default_value_t = FREQ_INLINE_SIZE)]
     pub freq_inline: u32,
 

@@ -15,7 +15,7 @@ use sections::Sections;
 /// Show where the bytes of jars and classes go
 #[derive(Debug, Clone, clap::Args)]
 #[command(after_long_help = "Tables: node_types, summary, reference_types, top_references, packages, sections. \
-    --table nodes lists every node.")]
+    --table nodes lists every node.\n\nExamples:\n  jarscan map app.jar")]
 pub struct Options {
     /// What to scan.
     #[command(flatten)]
