@@ -116,7 +116,7 @@ fn is_complete(log: &Path) -> bool {
 
 /// Where the system shows a process's environment, that proves that it is one of ours.
 fn is_running(process: u32, folder: &Path) -> bool {
-    if Path::new("/proc/self/environ").exists() {
+    if cfg!(unix) && Path::new("/proc/self/environ").exists() {
         let environment = fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
         return memchr::memmem::find(&environment, folder.as_os_str().as_encoded_bytes()).is_some();
     }

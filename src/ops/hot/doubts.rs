@@ -27,7 +27,9 @@ pub(super) fn raise(context: &mut Context, log: &Log, findings: &Findings) {
         ));
     }
     let interpreted = findings.sampled.iter().filter(|(method, samples)| {
-        method.size.is_none() && samples.interpreted == samples.count.max(INTERPRETED_SAMPLES)
+        // The class that the JVM makes for a lambda is in no jar, and is tiny.
+        let is_unknown = method.size.is_none() && !method.class.contains("$$Lambda");
+        is_unknown && samples.interpreted == samples.count.max(INTERPRETED_SAMPLES)
     });
     let suspects: Vec<_> = interpreted.map(|(method, _)| method).collect();
     if !suspects.is_empty() {

@@ -22,5 +22,6 @@ for target in "$@"; do
   mkdir -p "corpus/$target"
   seed "$target" "corpus/$target"
   # The library has no unsafe code, so a sanitizer would only slow it down.
-  cargo +nightly fuzz run --sanitizer none --debug-assertions "$target" -- -max_total_time="$seconds" -timeout=10
+  cargo +nightly fuzz run --fuzz-dir . --sanitizer none --debug-assertions "$target" -- \
+    -max_total_time="$seconds" -timeout=10
 done
