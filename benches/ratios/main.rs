@@ -24,7 +24,7 @@ const CASES: &[(&str, &str)] = &[
     ("why", "--why"),
     ("check", "check"),
     ("sarif", "check --format sarif"),
-    ("explain", "explain PoolChunk.allocate"),
+    ("explain", "explain METHOD"),
     ("sizes", "sizes"),
     ("opcodes", "opcodes"),
     ("next-opcode", "next-opcode"),
@@ -49,6 +49,9 @@ struct Flags {
     /// Run only these cases, and the floor
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
+    /// The method to explain
+    #[arg(long, default_value = "PoolChunk.allocate")]
+    method: String,
     /// JdkScan.java, to time it too; JAVA_HOME must be JDK 24 or later
     #[arg(long)]
     jdk_scan: Option<PathBuf>,
@@ -114,9 +117,9 @@ fn compare(flags: &Flags) {
     let (this, inputs) = (std::env::current_exe().expect("the benchmark's path"), &flags.inputs);
     let (floor, listed) = if flags.logs { ("--child read", LOG_CASES) } else { ("--child floor", CASES) };
     let mut cases = Vec::from_iter((!flags.logs).then(|| Case::new("library", &this, "--child library", inputs)));
-    cases.extend(
-        listed.iter().map(|(name, arguments)| Case::new(name, env!("CARGO_BIN_EXE_jarscan"), arguments, inputs)),
-    );
+    cases.extend(listed.iter().map(|(name, arguments)| {
+        Case::new(name, env!("CARGO_BIN_EXE_jarscan"), &arguments.replace("METHOD", &flags.method), inputs)
+    }));
     if inputs.len() == 2 {
         cases.push(Case::new("diff", env!("CARGO_BIN_EXE_jarscan"), "diff", inputs));
     }

@@ -27,10 +27,16 @@ pub(super) struct Buffers {
 impl Buffers {
     pub fn owned_contents(&mut self, source: &Source, entry: &Entry) -> Result<Vec<u8>, Fault> {
         let (mut stored, mut inflated) = (Vec::new(), Vec::new());
-        let data = entry.data(source.read(entry.span(), &mut stored)?)?;
+        let span = source.read(entry.span(), &mut stored)?;
+        let data = entry.data(span)?;
         let length = self.inflater.contents(entry, data, &mut inflated)?.len();
-        if inflated.is_empty() {
+        if inflated.is_empty() && matches!(source, Source::Memory(_)) {
             room(&mut inflated, length as u64)?.copy_from_slice(&data[..length]);
+        } else if inflated.is_empty() {
+            // A fat jar's libraries are stored, and a second buffer for each would cost more than this move.
+            let header = data.as_ptr().addr() - span.as_ptr().addr();
+            stored.drain(..header);
+            inflated = stored;
         }
         inflated.truncate(length);
         Ok(inflated)

@@ -56,7 +56,8 @@ impl Exclude {
     }
 
     pub(super) fn file(&self, path: &Path) -> bool {
-        self.globs.is_match(path)
+        // Matching takes the path apart first, even with no globs.
+        !self.globs.is_empty() && self.globs.is_match(path)
     }
 
     /// An absolute glob can only match the real path.

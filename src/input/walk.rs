@@ -1,11 +1,12 @@
 //! Finds the files to read, each once.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::fault::Fault;
 use super::kind::Kind;
@@ -25,7 +26,7 @@ pub struct InputFile {
 /// The files at and below `paths`, in a fixed order, and the paths that could not be listed.
 pub fn find(paths: &[PathBuf], exclude: &Exclude) -> (Vec<InputFile>, Vec<Problem>) {
     let roots = paths.iter().map(|path| (path.clone(), 0)).collect();
-    let mut walk = Walk { exclude, roots, seen: HashSet::new(), files: Vec::new(), problems: Vec::new() };
+    let mut walk = Walk { exclude, roots, seen: HashSet::default(), files: Vec::new(), problems: Vec::new() };
     while let Some((root, depth)) = walk.roots.pop_front() {
         walk.root(&root, depth);
     }
@@ -51,9 +52,11 @@ impl Walk<'_> {
         if is_in_excluded_folder || self.exclude.either(root, &real_root) {
             return;
         }
+        let found = InputFile { path: root.to_owned(), real_path: real_root, depth };
         match fs::metadata(root) {
-            Ok(metadata) if metadata.is_dir() => self.folder(root, &real_root, depth),
-            Ok(metadata) => self.file(root.to_owned(), real_root, depth, metadata.is_file()),
+            Ok(metadata) if metadata.is_dir() => self.tree(found),
+            Ok(_) if !is_wanted(root, depth) && !jdk::is_image_path(&found.real_path) => {}
+            Ok(metadata) => self.file(found, metadata.is_file()),
             Err(error) if is_wanted(root, depth) || error.kind() == std::io::ErrorKind::PermissionDenied => {
                 self.problems.push(Problem::new(root.display(), error));
             }
@@ -61,52 +64,62 @@ impl Walk<'_> {
         }
     }
 
-    fn folder(&mut self, root: &Path, real_root: &Path, root_depth: usize) {
-        let mut entries = WalkDir::new(root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str())).into_iter();
-        while let Some(entry) = entries.next() {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    self.problems.push(Problem::new(error.path().unwrap_or(root).display(), cause));
-                    continue;
+    /// Lists the folders of each level at once: for loose classes, listing is half of the work.
+    fn tree(&mut self, root: InputFile) {
+        let mut level = vec![root];
+        while !level.is_empty() {
+            level.retain(|folder| self.seen.insert(folder.real_path.clone().into()));
+            let exclude = self.exclude;
+            let listings: Vec<_> =
+                std::mem::take(&mut level).into_par_iter().map(|folder| list(&folder, exclude)).collect();
+            for entry in listings.into_iter().flatten() {
+                match entry {
+                    Ok((found, kind)) if kind.is_dir() => level.push(found),
+                    Ok((found, kind)) if kind.is_symlink() => self.roots.push_back((found.path, found.depth)),
+                    Ok((found, kind)) => self.file(found, kind.is_file()),
+                    Err(problem) => self.problems.push(problem),
                 }
-            };
-            let (path, kind, depth) = (entry.path(), entry.file_type(), root_depth + entry.depth());
-            let real_path = || match path.strip_prefix(root) {
-                Ok(below) if entry.depth() > 0 => real_root.join(below),
-                _ => real_root.to_owned(),
-            };
-            if entry.depth() > 0 && jdk::repeats_image(entry.file_name(), real_path) {
-                if kind.is_dir() {
-                    entries.skip_current_dir();
-                }
-            } else if kind.is_dir() || entry.depth() == 0 {
-                if self.exclude.either(path, &real_path()) || !self.seen.insert(real_path().into()) {
-                    entries.skip_current_dir();
-                }
-            } else if kind.is_symlink() {
-                self.roots.push_back((entry.into_path(), depth));
-            } else if (is_wanted(path, depth) || entry.file_name() == "modules")
-                && !self.exclude.either(path, &real_path())
-            {
-                let real_path = real_path();
-                self.file(entry.into_path(), real_path, depth, kind.is_file());
             }
         }
     }
 
-    fn file(&mut self, path: PathBuf, real_path: PathBuf, depth: usize, is_regular: bool) {
-        if !(is_wanted(&path, depth) || jdk::is_image_path(&real_path)) || !self.seen.insert(real_path.clone().into()) {
+    fn file(&mut self, file: InputFile, is_regular: bool) {
+        if !self.seen.insert(file.real_path.clone().into()) {
             return;
         }
         // Opening a pipe that nobody named could block for ever.
-        if is_regular || depth == 0 {
-            self.files.push(InputFile { path, real_path, depth });
+        if is_regular || file.depth == 0 {
+            self.files.push(file);
         } else {
-            self.problems.push(Problem::new(path.display(), Fault::NotRegular));
+            self.problems.push(Problem::new(file.path.display(), Fault::NotRegular));
         }
     }
+}
+
+/// The folders, links and wanted files in `folder`, by name.
+fn list(folder: &InputFile, exclude: &Exclude) -> Vec<Result<(InputFile, fs::FileType), Problem>> {
+    let (mut named, mut listed) = (Vec::new(), Vec::new());
+    let mut read = || {
+        fs::read_dir(&folder.path)?
+            .try_for_each(|entry| entry.map(|entry| named.push((entry.file_name(), entry.file_type()))))
+    };
+    listed.extend(read().err().map(|error| Err(Problem::new(folder.path.display(), error))));
+    named.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    listed.extend(named.into_iter().filter_map(|(name, kind)| {
+        let (depth, real_path) = (folder.depth + 1, || folder.real_path.join(&name));
+        let kind = match kind {
+            Ok(kind) => kind,
+            Err(error) => return Some(Err(Problem::new(folder.path.join(&name).display(), error))),
+        };
+        let is_image = || name == "modules" && jdk::is_image_path(&real_path());
+        let may_hold_classes = kind.is_dir() || kind.is_symlink() || is_wanted(name.as_ref(), depth) || is_image();
+        if !may_hold_classes || jdk::repeats_image(&name, real_path) {
+            return None;
+        }
+        let found = InputFile { path: folder.path.join(&name), real_path: real_path(), depth };
+        (!exclude.either(&found.path, &found.real_path)).then_some(Ok((found, kind)))
+    }));
+    listed
 }
 
 fn is_wanted(path: &Path, depth: usize) -> bool {
