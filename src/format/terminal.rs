@@ -17,6 +17,9 @@ const READABLE_WIDTH: usize = 20;
 /// Text is never cut shorter than this; a window that is too narrow for it wraps.
 const SHORTEST_WIDTH: usize = 6;
 
+/// With no window, longer text pushes its own row aside. Padding every row to it would take gigabytes.
+const WIDEST_PADDING: usize = 100;
+
 pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
     match report.tables.first() {
         Some(table) if report.digest.is_empty() => write_table(table, style, out),
@@ -85,13 +88,15 @@ impl<'a> Bars<'a> {
 struct Slot<'a> {
     column: &'a Column,
     width: usize,
+    padded: usize,
     is_blank: bool,
 }
 
 impl<'a> Slot<'a> {
     fn measure(column: &'a Column, rows: usize) -> Self {
         let widest = (0..rows).into_par_iter().with_min_len(1024).map(|row| column.shown(row).width()).max();
-        Self { column, width: widest.unwrap_or(0).max(column.name.len()), is_blank: widest == Some(0) }
+        let width = widest.unwrap_or(0).max(column.name.len());
+        Self { column, width, padded: width.min(WIDEST_PADDING), is_blank: widest == Some(0) }
     }
 
     fn width_within(&self, cap: usize) -> usize {
@@ -113,14 +118,14 @@ fn fit(slots: &mut Vec<Slot<'_>>, window: usize) {
         slots.remove(least_needed);
     }
     let cap = (SHORTEST_WIDTH..=window).rfind(|&cap| fits(slots, cap)).unwrap_or(SHORTEST_WIDTH);
-    slots.iter_mut().for_each(|slot| slot.width = slot.width_within(cap));
+    slots.iter_mut().for_each(|slot| (slot.width, slot.padded) = (slot.width_within(cap), slot.width_within(cap)));
 }
 
 fn line(slots: &[Slot<'_>], text: impl Fn(&Column) -> String) -> String {
     let mut line = String::new();
-    for &Slot { column, width, .. } in slots {
+    for &Slot { column, width, padded, .. } in slots {
         let text = cut(text(column), width, column.kind);
-        let padding = " ".repeat(width.saturating_sub(text.width()));
+        let padding = " ".repeat(padded.saturating_sub(text.width()));
         line.extend(if column.kind.is_text() { [&text, &padding, GAP] } else { [&padding, &text, GAP] });
     }
     line.truncate(line.trim_end_matches(' ').len());

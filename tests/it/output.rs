@@ -132,3 +132,11 @@ fn a_link_to_a_new_file_is_followed() {
     scratch.stdout("app.jar --columns size --top 1 -o out/link.csv");
     assert_eq!(scratch.read("out/target.csv"), "\"size\"\n354\n");
 }
+
+#[test]
+fn one_long_name_does_not_widen_every_row_of_a_text_file() {
+    let long = "m".repeat(5000);
+    let scratch = Scratch::empty().with("A.class", crate::fixtures::class("A", &[(&long, 500), ("short", 400)]));
+    let text = scratch.stdout("A.class --format table --no-header --columns method,size");
+    assert_eq!(text, format!("{long}   500\n{:100}   400\n", "short"));
+}
