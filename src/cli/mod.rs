@@ -39,7 +39,7 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     let started = Instant::now();
     let common = &flags.common;
     let output = Output::new(common, flags.jitwatch.mode.map(|_| Format::Lines))?;
-    rayon::ThreadPoolBuilder::new().num_threads(common.threads.into()).build_global().map_err(Error::new)?;
+    rayon::ThreadPoolBuilder::new().num_threads(threads(common.threads)).build_global().map_err(Error::new)?;
     let mut context = Context {
         table: common.table.clone(),
         columns: common.columns.clone(),
@@ -74,4 +74,16 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
         _ if context.failure.is_some() => GATE_FAILED.into(),
         _ => ExitCode::SUCCESS,
     })
+}
+
+/// A thread can have two files open, so there are never more threads than the system's limit has room for.
+fn threads(asked: u16) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let wanted = if asked == 0 { cores() } else { asked.into() };
+    #[cfg(unix)]
+    let open_files = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    #[cfg(not(unix))]
+    let open_files: Option<u64> = None;
+    const OTHER_FILES: u64 = 16;
+    open_files.map_or(wanted, |limit| (limit.saturating_sub(OTHER_FILES) / 2).clamp(1, wanted as u64) as usize)
 }

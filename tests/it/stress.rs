@@ -104,6 +104,21 @@ fn few_open_files_are_enough() {
     assert_eq!((ran.code, rows(&ran.stdout).len()), (0, 200), "{}", ran.stderr);
 }
 
+#[test]
+fn threads_stay_within_the_limit_on_open_files() {
+    let scratch = Scratch::empty();
+    assert!(scratch.program("mkfifo").arg("a.jar").status().unwrap().success());
+    let mut shell = scratch.program("sh");
+    shell.args(["-c", "ulimit -n 64; exec \"$0\" -q -j 200 a.jar", BINARY]).stderr(Stdio::null());
+    let mut child = shell.spawn().unwrap();
+    // The pipe opens once the scan has begun.
+    let pipe = std::fs::File::options().write(true).open(scratch.path("a.jar")).unwrap();
+    let threads = std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count();
+    drop(pipe);
+    child.wait().unwrap();
+    assert!((2..=32).contains(&threads), "{threads}");
+}
+
 fn many_methods() -> Scratch {
     let names: Vec<_> = (0..20_000).map(|n| format!("m{n}")).collect();
     Scratch::empty().with("A.class", class("A", &names.iter().map(|name| (&name[..], 2)).collect::<Vec<_>>()))
