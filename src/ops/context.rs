@@ -6,6 +6,7 @@ use super::{Command, Filters, Inputs};
 use crate::input::{self, ClassNames, Problem, Progress};
 use crate::record::Interrupt;
 use crate::replace::{probe, real_path};
+use crate::report::text::abridged;
 use crate::report::{Chart, Report, Table};
 use crate::scan::{Operation, Scanner};
 
@@ -123,9 +124,7 @@ impl Context {
 
     fn subject(&self) -> String {
         const NAMED: usize = 3;
-        let mut names: Vec<_> = self.examined.iter().take(NAMED).map(|path| path.display().to_string()).collect();
-        names.extend((self.examined.len() > NAMED).then(|| format!("and {} more", self.examined.len() - NAMED)));
-        names.join(", ") + &self.narrowing
+        abridged(self.examined.iter().map(|path| path.display().to_string()), NAMED) + &self.narrowing
     }
 
     /// How many rows of a command's first table, `name`, will be shown.

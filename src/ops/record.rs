@@ -83,14 +83,14 @@ impl Command for Options {
 
         let log = Logs { jit: vec![kept.cloned().unwrap_or_else(|| recording.results())] }
             .read(context, self.listing.wanted())?;
-        if log.reasons.is_empty() && !has_failed {
+        if !log.reasons.is_empty() {
+            // A helper JVM that ended before it compiled anything is no news.
+            judge(Need::Decisions, &log, context);
+        } else if !has_failed {
             context.problems.push(Problem::new(
                 program.display(),
                 "its JVMs made no inlining decision: they were too brief, or used neither C1 nor C2",
             ));
-        } else if !log.reasons.is_empty() {
-            // A helper JVM that ended before it compiled anything is no news.
-            judge(Need::Decisions, &log, context);
         }
         paths.append(&mut recording.class_path);
         let report = self.listing.report(context, &log, &paths, &self.inputs);

@@ -36,6 +36,13 @@ pub fn agreeing(count: u64, label: &str) -> String {
     [noun.strip_suffix(ending).filter(|_| count == 1).unwrap_or(noun), rest].concat()
 }
 
+/// The first `shown` names, and how many more there are.
+pub(crate) fn abridged(mut names: impl Iterator<Item = String>, shown: usize) -> String {
+    let mut parts: Vec<_> = names.by_ref().take(shown).collect();
+    parts.extend(Some(names.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
+    parts.join(", ")
+}
+
 /// Whether a spreadsheet would run a CSV cell with this text, quoted or not.
 pub fn could_be_formula(text: &str) -> bool {
     text.starts_with(['=', '+', '-', '@', '\t', '\r'])

@@ -4,6 +4,7 @@ use super::findings::Findings;
 use crate::input::Problem;
 use crate::jit::{Compiler, Log, MethodName};
 use crate::ops::Context;
+use crate::report::text::abridged;
 
 /// Fewer samples in the interpreter are just a method warming up.
 const INTERPRETED_SAMPLES: u64 = 3;
@@ -55,9 +56,5 @@ pub(super) fn raise(context: &mut Context, log: &Log, findings: &Findings) {
 
 fn names<'a>(methods: impl IntoIterator<Item = &'a MethodName>) -> String {
     const SHOWN: usize = 5;
-    let mut methods = methods.into_iter();
-    let mut names: Vec<_> =
-        methods.by_ref().take(SHOWN).map(|method| format!("{}.{}", method.class, method.name)).collect();
-    names.extend(Some(methods.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
-    names.join(", ")
+    abridged(methods.into_iter().map(|method| format!("{}.{}", method.class, method.name)), SHOWN)
 }
