@@ -4,6 +4,7 @@ mod archives;
 mod bad_input;
 mod check;
 mod class_reader;
+mod compile_commands;
 mod copies;
 mod diff;
 mod explain;

@@ -1,5 +1,9 @@
 //! HotSpot's limits on the size of a method's bytecode. A method exactly at a limit passes it.
 
+mod compile_command;
+
+pub use compile_command::{Caveat, CompileCommand, Unspellable};
+
 /// `-XX:MaxInlineSize`: the largest method inlined at a call site that is not hot.
 pub const MAX_INLINE_SIZE: u32 = 35;
 
