@@ -21,7 +21,6 @@ mod map;
 mod method_row;
 mod next_opcode;
 mod opcodes;
-mod query;
 mod record;
 #[doc(hidden)]
 pub mod search;
@@ -33,7 +32,6 @@ pub use context::{Context, Error};
 pub use inputs::{Filters, Inputs};
 pub use logs::Logs;
 pub use method_row::{Keep, MethodRow, Plain};
-pub use query::Query;
 
 use crate::report::Report;
 

@@ -3,6 +3,7 @@
 mod home;
 mod operation;
 mod packages;
+mod query;
 mod view;
 
 use std::path::PathBuf;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 pub use home::Home;
 pub use operation::Operation;
 pub use packages::Packages;
+pub(crate) use query::MethodPattern;
+pub use query::{Closeness, NoMethodNamed, Query};
 pub use view::{Class, ClassOrigin, Method};
 
 use crate::class::{ClassFile, Index, Instruction};

@@ -18,6 +18,7 @@ mod jitwatch;
 mod libreoffice;
 mod manual;
 mod map;
+mod method_names;
 mod mutations;
 mod operations;
 mod output;

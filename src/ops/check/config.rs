@@ -7,8 +7,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::hotspot::HUGE_METHOD_LIMIT;
-use crate::ops::{Error, Query};
+use crate::ops::Error;
 use crate::pattern;
+use crate::scan::MethodPattern;
 
 const VERSION: u32 = 1;
 
@@ -67,8 +68,8 @@ pub(super) struct Rule {
     /// The class or package, or the class and the method, with dots between.
     name: String,
     descriptor: Option<String>,
-    /// The pattern as `explain` would take it.
-    query: Option<Query>,
+    /// The pattern as the name of one method.
+    method: Option<MethodPattern>,
 }
 
 impl Config {
@@ -95,7 +96,7 @@ impl Config {
                     limit,
                     name: name.replace("::", ".").replace(['#', '/'], "."),
                     descriptor: (!descriptor.is_empty()).then(|| descriptor.to_owned()),
-                    query: written.parse().ok().filter(|query: &Query| query.names_class() && !written.contains('*')),
+                    method: if written.contains('*') { None } else { MethodPattern::parse(written) },
                 }
             },
         );
@@ -126,7 +127,7 @@ impl Rule {
             Reach::All
         } else if class.starts_with(literal)
             || literal.starts_with(class)
-            || self.query.as_ref().is_some_and(|query| query.matches_class(class))
+            || self.method.as_ref().is_some_and(|method| method.matches_class(class))
         {
             Reach::Some
         } else {
@@ -135,8 +136,8 @@ impl Rule {
     }
 
     pub fn matches_method(&self, class: &str, name: &str, descriptor: &str) -> bool {
-        let is_queried = |query: &Query| query.matches_method(name, descriptor) && query.matches_class(class);
-        self.query.as_ref().is_some_and(is_queried)
+        let is_named = |method: &MethodPattern| method.matches_method(name, descriptor) && method.matches_class(class);
+        self.method.as_ref().is_some_and(is_named)
             || (pattern::matches(&self.name, &[class, ".", name].concat())
                 && self.descriptor.as_ref().is_none_or(|start| descriptor.starts_with(start)))
     }

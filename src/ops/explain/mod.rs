@@ -1,25 +1,25 @@
 //! Why one method is too big, and how to shrink it.
 
 mod nearest;
+mod search;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Command, Context, Error, Inputs, MethodRow, Query, freq_inline};
+use super::{Command, Context, Error, Inputs, MethodRow, freq_inline};
 use crate::class::{self, Instruction, descriptor};
 use crate::flow::{Breakdown, Plan, Purpose};
 use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
-use crate::input::ClassNames;
 use crate::report::{Report, Table, TableBuilder};
-use crate::scan::{Method, Operation};
+use crate::scan::{Method, Query};
 
 /// Say why a method is too big, and what to move out of it
 #[derive(Debug, Clone, clap::Args)]
 #[command(after_long_help = "Tables: summary, breakdown, suggestions, lines, instructions.\n\n\
     Examples:\n  jarscan explain PoolChunk.allocate lib/")]
 pub struct Options {
-    /// Class.method, a.b.Class::method or Class#method, with or without a descriptor
+    /// Class.method, or a line that names it from a profiler, a log, a stack trace or a report
     pub method: Query,
 
     /// The size to get within
@@ -33,7 +33,7 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let mut found = self.find(context)?;
+        let mut found = search::find(self, context)?;
         found.sort_unstable_by(|a, b| freq_inline::rank(&a.method).cmp(&freq_inline::rank(&b.method)));
         let (found, limit): (Vec<_>, _) = (found.into_iter().map(Arc::new).collect(), self.freq_inline);
         let summary = freq_inline::columns(Table::of("summary", found.clone()), limit, |found| &found.method)
@@ -47,27 +47,8 @@ impl Command for Options {
     }
 }
 
-impl Options {
-    fn find(&self, context: &mut Context) -> Result<Vec<Explained>, Error> {
-        let (paths, filters, query) = (self.inputs.paths(context)?, &self.inputs.filters, &self.method);
-        let found =
-            context.scan_named(&paths, filters, ClassNames::Containing(query.simple_class().to_owned()), self)?;
-        if !found.is_empty() || context.is_rehearsal {
-            return Ok(found);
-        }
-        context.problems.clear();
-        let (found, nearest) = context.scan_paths(&paths, filters, &(self.clone(), nearest::Nearest(query)))?;
-        if !found.is_empty() {
-            return Ok(found);
-        }
-        let names: Vec<_> = nearest.into_iter().map(|(_, name)| name).collect();
-        let hint = if names.is_empty() { "" } else { "; the nearest are:" };
-        Err(Error::new(format_args!("no method with code matches '{}'{hint}", query.typed())).with_details(names))
-    }
-}
-
 /// All that is said about one method.
-pub struct Explained {
+struct Explained {
     method: MethodRow,
     breakdown: Breakdown,
     plan: Plan,
@@ -83,38 +64,18 @@ struct Listed {
     line: Option<u16>,
 }
 
-impl Operation for Options {
-    type Tally = Vec<Explained>;
-
-    fn visit_method(&self, found: &mut Vec<Explained>, method: &Method<'_>) -> Result<(), class::Error> {
-        let member = &method.member;
-        if self.method.matches_method(&member.name().decode(), &member.descriptor().decode())
-            && self.method.matches_class(&method.class.origin().name)
-        {
-            let analysis = method.analysis()?;
-            let listing = method.instructions()?.iter().zip(analysis.instructions()).map(
-                |(instruction, (length, purpose, line))| {
-                    Ok(Listed {
-                        instruction: *instruction,
-                        operands: method.code.describe(instruction)?,
-                        length,
-                        purpose,
-                        line,
-                    })
-                },
-            );
-            let (listing, plan) = (listing.collect::<Result<_, _>>()?, analysis.plan(self.freq_inline)?);
-            found.push(Explained { method: MethodRow::new(method), breakdown: analysis.breakdown(), plan, listing });
-        }
-        Ok(())
-    }
-
-    fn merge(&self, into: &mut Vec<Explained>, from: Vec<Explained>) {
-        super::append(into, from);
-    }
-}
-
 impl Explained {
+    fn new(method: &Method<'_>, limit: u32) -> Result<Self, class::Error> {
+        let analysis = method.analysis()?;
+        let mut listing = Vec::new();
+        for (instruction, (length, purpose, line)) in method.instructions()?.iter().zip(analysis.instructions()) {
+            let operands = method.code.describe(instruction)?;
+            listing.push(Listed { instruction: *instruction, operands, length, purpose, line });
+        }
+        let plan = analysis.plan(limit)?;
+        Ok(Self { method: MethodRow::new(method), breakdown: analysis.breakdown(), plan, listing })
+    }
+
     /// The purposes that occur, with their bytes, largest first.
     fn purposes(&self) -> Vec<(Purpose, u32)> {
         let mut purposes: Vec<_> = Purpose::ALL.map(|purpose| (purpose, self.breakdown.of(purpose))).into();

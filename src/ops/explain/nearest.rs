@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::class;
-use crate::ops::Query;
-use crate::scan::{Class, Operation};
+use crate::scan::{Class, Operation, Query};
 
 const SHOWN: usize = 5;
 
@@ -37,10 +36,10 @@ impl Operation for Nearest<'_> {
             |names: &Names, distance| names.len() == SHOWN && names.last().is_some_and(|worst| worst.0 < distance);
         for method in class.file.methods() {
             let name = method.name().decode();
-            if is_too_far(names, class_distance + name.len().min(64).abs_diff(self.0.method.len().min(64)) / 4) {
+            if is_too_far(names, class_distance + name.len().min(64).abs_diff(self.0.method().len().min(64)) / 4) {
                 continue;
             }
-            let total = class_distance + distance(&name, &self.0.method);
+            let total = class_distance + distance(&name, self.0.method());
             if !is_too_far(names, total) {
                 let note = if method.code().is_none() { " (has no code)" } else { "" };
                 keep(names, [(total, format!("{class_name}.{name}{}{note}", method.descriptor().decode()))]);
