@@ -36,23 +36,19 @@ impl Tracked {
 
 impl Drop for Tracked {
     fn drop(&mut self) {
-        pending().retain(|path| *path != self.0);
+        let mut paths = pending();
+        // Its owner may be dropped later than this, and a signal could come in between.
+        let _ = std::fs::remove_file(&self.0);
+        paths.retain(|path| *path != self.0);
     }
 }
 
-/// A folder that only this user can enter, removed with its contents when it is dropped.
-#[derive(Debug)]
-pub(crate) struct ScratchFolder((tempfile::TempDir, Tracked));
+pub(crate) const FOLDER_PREFIX: &str = "jarscan-";
 
-impl ScratchFolder {
-    pub fn new() -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        Tracked::new(|| builder.prefix("jarscan-").tempdir()).map(Self)
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.0.path()
-    }
+/// A new folder that only this user can enter. [`abandon`] does not know of it.
+pub(crate) fn private_folder() -> io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix(FOLDER_PREFIX).tempdir()
 }

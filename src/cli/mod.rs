@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use jarscan::format::Format;
 use jarscan::ops::{Context, Error, Subcommand};
+use jarscan::record::{Interrupt, janitor};
 
 use flags::{AnyCommand, Flags};
 use output::{Output, Target};
@@ -22,6 +23,9 @@ const GATE_FAILED: u8 = 1;
 const INCOMPLETE: u8 = 2;
 
 pub fn main() -> ExitCode {
+    if std::env::args_os().skip(1).eq([janitor::ARGUMENT]) {
+        return janitor::serve().map_or(INCOMPLETE.into(), |()| ExitCode::SUCCESS);
+    }
     let flags = Flags::from_arguments();
     let status = Status::new(&flags.common);
     run(&flags, &status).unwrap_or_else(|error| {
@@ -32,6 +36,14 @@ pub fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
+    let is_recording =
+        matches!(&flags.command, Some(AnyCommand::Report(command)) if matches!(**command, Subcommand::Record(_)));
+    // This comes before the first temporary file.
+    let interrupt = Interrupt::default();
+    signals::watch(&interrupt, is_recording, *status).map_err(Error::new)?;
+    if is_recording && let Ok(program) = std::env::current_exe() {
+        janitor::appoint(program);
+    }
     if let Some(AnyCommand::Manual(manual)) = &flags.command {
         let target = Target::new(&flags.common)?;
         return target.write(|out| manual.write(Flags::definition(), out)).map(|()| ExitCode::SUCCESS);
@@ -46,11 +58,9 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
         top: common.top,
         outputs: output.file().into_iter().collect(),
         report_needs_stdout: output.needs_stdout(),
+        interrupt,
         ..Context::default()
     };
-    let is_recording =
-        matches!(&flags.command, Some(AnyCommand::Report(command)) if matches!(**command, Subcommand::Record(_)));
-    signals::watch(&context.interrupt, is_recording, *status).map_err(Error::new)?;
 
     let report = status.with_progress(&context.progress.clone(), || context.run(&*flags.chosen_command()));
     let report = report.and_then(|report| match &output.file() {

@@ -12,7 +12,7 @@ use super::status::Status;
 
 pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::Result<()> {
     let last = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM].into_iter().chain(terminal_signals(is_recording)?) {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(other_signals(is_recording)?) {
         signal_hook::flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
         signal_hook::flag::register(signal, Arc::clone(&interrupt.is_requested))?;
     }
@@ -30,21 +30,44 @@ pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::R
     std::thread::Builder::new().spawn(watcher).map(drop)
 }
 
+/// The other signals that end jarscan. It also disarms those that must not.
 #[cfg(unix)]
-fn terminal_signals(is_recording: bool) -> io::Result<Vec<i32>> {
-    use signal_hook::consts::{SIGHUP, SIGQUIT};
-    // Only on a terminal, so that `nohup` keeps working.
-    let mut signals = Vec::from_iter(io::IsTerminal::is_terminal(&io::stderr()).then_some(SIGHUP));
+fn other_signals(is_recording: bool) -> io::Result<Vec<i32>> {
+    use signal_hook::consts::{SIGALRM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU, SIGXFSZ};
+    let mut ending = vec![SIGHUP, SIGALRM, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU];
+    // A write past `ulimit -f` then fails with an error that can be reported.
+    let mut disarmed = vec![SIGXFSZ];
     if is_recording {
         // Ctrl-\ asks a JVM for a thread dump, and must not end jarscan.
-        signal_hook::flag::register(SIGQUIT, Arc::default())?;
+        disarmed.push(SIGQUIT);
     } else {
-        signals.push(SIGQUIT);
+        ending.push(SIGQUIT);
     }
-    Ok(signals)
+    // A child inherits that a signal is ignored, but not a handler. So with handlers for just the signals that are
+    // not ignored, it starts as it would without jarscan, and `nohup` works for both.
+    let ignored = ignored_signals();
+    let is_heeded = |signal: &i32| ignored & (1 << (signal - 1)) == 0;
+    for signal in disarmed.into_iter().filter(is_heeded) {
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
+    ending.retain(is_heeded);
+    Ok(ending)
+}
+
+/// A bit for each signal, the lowest for signal 1.
+#[cfg(unix)]
+fn ignored_signals() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask,
+        None if io::IsTerminal::is_terminal(&io::stderr()) => 0,
+        // Where the system does not tell, this may be `nohup`, which takes stderr off the terminal.
+        None => 1 << (signal_hook::consts::SIGHUP - 1),
+    }
 }
 
 #[cfg(not(unix))]
-fn terminal_signals(_is_recording: bool) -> io::Result<Vec<i32>> {
+fn other_signals(_is_recording: bool) -> io::Result<Vec<i32>> {
     Ok(Vec::new())
 }

@@ -10,7 +10,7 @@ use super::logs::{Logs, Need, judge};
 use super::{Command, Context, Error, Inputs};
 use crate::input::Problem;
 use crate::jit::Log;
-use crate::record::{Profiler, Recorder};
+use crate::record::{Manifest, Profiler, Recorder};
 use crate::report::Report;
 
 /// Run a program, and show which big methods it paid for
@@ -74,6 +74,11 @@ impl Command for Options {
         let mut recording = recorder.record().map_err(Error::new)?;
         // The arguments may hold secrets, so only the program's name gets into the report.
         let program = PathBuf::from(&self.command[0]);
+        paths.append(&mut recording.class_path);
+        let manifest = Manifest::new(&program, &paths, recording.failure.clone(), recording.notes.clone());
+        if let Err(error) = manifest.write(&recording.results()) {
+            context.problems.push(Problem::new(Manifest::FILE_NAME, error));
+        }
         let has_failed = recording.failure.is_some();
         context.problems.extend(recording.failure.take().map(|failure| Problem::new(program.display(), failure)));
         context.warnings.append(&mut recording.notes);
@@ -92,22 +97,21 @@ impl Command for Options {
                 "its JVMs made no inlining decision: they were too brief, or used neither C1 nor C2",
             ));
         }
-        paths.append(&mut recording.class_path);
         let report = self.listing.report(context, &log, &paths, &self.inputs);
         context.examined = vec![program];
         report
     }
 }
 
-/// Old logs in the folder would be mixed into later reports.
 fn prepare_folder(folder: &Path) -> Result<(), Error> {
-    let mut builder = fs::DirBuilder::new();
-    // The logs hold the JVM's system properties.
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    match builder.recursive(true).create(folder).and_then(|()| fs::read_dir(folder)).map(|mut files| files.next()) {
-        Ok(None) => Ok(()),
-        Ok(Some(_)) => Err(Error::at(folder, "--keep needs a new or an empty folder")),
-        Err(error) => Err(Error::at(folder, error)),
+    let at_folder = |error| Error::at(folder, error);
+    fs::create_dir_all(folder).map_err(at_folder)?;
+    // Old logs in the folder would be mixed into later reports.
+    if fs::read_dir(folder).map_err(at_folder)?.next().is_some() {
+        return Err(Error::at(folder, "--keep needs a new or an empty folder"));
     }
+    // The logs hold the JVM's system properties. In a folder that is somebody else's, the files are still private.
+    #[cfg(unix)]
+    let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    Ok(())
 }

@@ -1,68 +1,35 @@
-//! The JVM's options, and what can be found out about it before it runs.
+//! What can be found out about a command that is itself a JVM, before it runs.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use super::{Error, Folders, ask};
+use super::{Error, ask, options};
 
-/// Every JVM reads it, however it is started.
-pub(super) const OPTIONS_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
+pub(super) struct Java<'a>(&'a Path);
 
-/// The JVM puts `pid` and its process id for `%p`.
-pub(super) const LOG_PREFIX: &str = "jit-pid";
-
-pub(super) fn logging_options(folders: &Folders) -> Vec<String> {
-    let log = format!("-XX:LogFile={}", folders.results.join("jit-%p.xml").display());
-    // Without the last, a sample counts for the method that has the nearest safepoint.
-    ["-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", &log, "-XX:+DebugNonSafepoints"].map(str::to_owned).into()
-}
-
-/// The `java` launcher reads it from JDK 9 on, so it can hold what JDK 8 would refuse.
-pub(super) const LAUNCHER_VARIABLE: &str = "JDK_JAVA_OPTIONS";
-
-pub(super) fn add_options(command: &mut Command, variable: &str, options: &[String]) {
-    let mut all = std::env::var_os(variable).unwrap_or_default();
-    for option in options {
-        let quote = if option.contains([' ', '\t', '\'']) { "\"" } else { "" };
-        all.push(format!("{}{quote}{option}{quote}", if all.is_empty() { "" } else { " " }));
-    }
-    command.env(variable, all);
-}
-
-/// The JVM that a command will most likely run.
-pub(super) struct Java(Option<PathBuf>);
-
-/// Fails if `program` is itself a JVM, but not HotSpot.
-pub(super) fn examine(program: &Path) -> Result<Java, Error> {
+/// `None` for any other program. Fails for a JVM that is not HotSpot.
+pub(super) fn examine(program: &Path) -> Result<Option<Java<'_>>, Error> {
     if program.file_stem().is_none_or(|name| name != "java") {
-        let in_home =
-            std::env::var_os("JAVA_HOME").and_then(|home| which::which(Path::new(&home).join("bin/java")).ok());
-        return Ok(Java(in_home.or_else(|| which::which("java").ok())));
+        return Ok(None);
     }
-    let version = query(program, &["-version"]).unwrap_or_default();
+    let java = Java(program);
+    let version = java.query(&["-version"]).unwrap_or_default();
     match version.lines().find(|line| {
         line.contains(" VM") && ["J9", "Zero VM", "Zing", "Substrate"].iter().any(|other| line.contains(other))
     }) {
         Some(line) => Err(Error(format!("{} is not a HotSpot JVM with its compilers: {line}", program.display()))),
-        None => Ok(Java(Some(program.to_owned()))),
+        None => Ok(Some(java)),
     }
 }
 
-impl Java {
-    /// A JVM without the flight recorder refuses to start if it is asked for one.
-    pub fn has_flight_recorder(&self) -> bool {
-        self.0.as_deref().is_none_or(|java| match query(java, &["--list-modules"]) {
-            Ok(modules) => modules.lines().any(|module| module.split('@').next() == Some("jdk.jfr")),
-            Err(_) => query(java, &["-XX:+FlightRecorder", "-version"]).is_ok(),
-        })
+impl Java<'_> {
+    /// All that it prints for these arguments.
+    pub fn query(&self, arguments: &[&str]) -> Result<String, String> {
+        let mut command = Command::new(self.0);
+        // The user's options could start an agent, or wait for a debugger.
+        for variable in options::VARIABLES {
+            command.env_remove(variable);
+        }
+        ask(command.args(arguments))
     }
-}
-
-/// The user's options could start an agent, or wait for a debugger.
-fn query(java: &Path, arguments: &[&str]) -> Result<String, String> {
-    ask(Command::new(java)
-        .args(arguments)
-        .env_remove(OPTIONS_VARIABLE)
-        .env_remove(LAUNCHER_VARIABLE)
-        .env_remove("_JAVA_OPTIONS"))
 }

@@ -1,139 +1,225 @@
 //! The JVMs of a run, known by the logs that they start to write.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::class_path::{self, ClassPath};
-use super::java::LOG_PREFIX;
-use crate::jit::{Log, Wanted};
+use super::folders::{Folders, entries};
+use super::log_head::{self, LogHead};
+use super::options::LOG_PREFIX;
+use super::{attach, processes};
 
 pub(super) struct Jvms<'a> {
-    folder: &'a Path,
+    folders: &'a Folders,
     by_process: BTreeMap<u32, Jvm>,
+    /// Processes that are known not to belong to the run.
+    strangers: HashSet<u32>,
 }
 
-struct Jvm {
-    log: PathBuf,
-    class_path: Option<ClassPath>,
+pub(super) struct Jvm {
+    pub process: u32,
+    /// `None` until the JVM has written it.
+    pub head: Option<LogHead>,
     /// Its process id may then go to another program.
-    has_ended: bool,
+    pub has_ended: bool,
+    log: PathBuf,
+    /// Whether the user chose the log's place. It is then only read.
+    is_users_log: bool,
 }
 
 impl<'a> Jvms<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self { folder, by_process: BTreeMap::new() }
+    pub fn new(folders: &'a Folders) -> Self {
+        Self { folders, by_process: BTreeMap::new(), strangers: HashSet::new() }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Jvm> {
+        self.by_process.values()
     }
 
     pub fn is_empty(&self) -> bool {
         self.by_process.is_empty()
     }
 
+    pub fn running(&self) -> impl Iterator<Item = u32> {
+        self.iter().filter(|jvm| !jvm.has_ended).map(|jvm| jvm.process)
+    }
+
     /// Looks for new JVMs. Their class paths are read at once: Maven deletes the jar that lists a fork's.
     pub fn watch(&mut self) {
-        for file in fs::read_dir(self.folder).into_iter().flatten().flatten() {
-            let process = || file.file_name().to_str()?.strip_prefix(LOG_PREFIX)?.strip_suffix(".xml")?.parse().ok();
-            if let Some(process) = process() {
-                let jvm = self.by_process.entry(process).or_insert_with(|| Jvm {
-                    log: file.path(),
-                    class_path: None,
-                    has_ended: false,
-                });
-                if !jvm.has_ended {
-                    jvm.has_ended = !is_running(process, self.folder);
-                    jvm.class_path = jvm.class_path.take().or_else(|| class_path::read(&jvm.log, process));
-                }
+        for (name, log) in entries(&self.folders.inbox) {
+            let number = name.strip_prefix(LOG_PREFIX).and_then(|rest| rest.strip_suffix(".xml"));
+            if let Some(process) = number.and_then(|number| number.parse().ok()) {
+                self.add(process, log);
+            }
+        }
+        self.find_logs_elsewhere();
+        for jvm in self.by_process.values_mut().filter(|jvm| !jvm.has_ended) {
+            jvm.has_ended = !jvm.is_running(self.folders);
+            if jvm.head.is_none() {
+                jvm.head = log_head::read(&jvm.log, jvm.process);
+            }
+            if jvm.has_ended && jvm.is_users_log {
+                // The next JVM may write to the same file. A failure shows when the logs are collected.
+                let _ = jvm.copy_log(self.folders);
             }
         }
     }
 
-    pub fn running(&self) -> impl Iterator<Item = u32> {
-        self.by_process.iter().filter(|(_, jvm)| !jvm.has_ended).map(|(&process, _)| process)
+    fn add(&mut self, process: u32, log: PathBuf) {
+        let is_users_log = !log.starts_with(&self.folders.inbox);
+        self.by_process.entry(process).or_insert(Jvm { process, head: None, has_ended: false, log, is_users_log });
     }
 
-    pub fn processes(&self) -> Vec<u32> {
-        self.by_process.keys().copied().collect()
+    /// Wherever the user's `-XX:LogFile` stands, its result is among the JVM's open files.
+    fn find_logs_elsewhere(&mut self) {
+        let mut strangers = HashSet::new();
+        for process in processes::all() {
+            if self.by_process.contains_key(&process) {
+                continue;
+            }
+            let is_ours = if self.strangers.contains(&process) {
+                Some(false)
+            } else {
+                processes::inherits(process, &self.folders.root)
+            };
+            if is_ours == Some(false) {
+                strangers.insert(process);
+            } else if is_ours == Some(true)
+                && !self.folders.inbox.join(log_name(process)).exists()
+                && let Some(log) = open_log(process)
+            {
+                self.add(process, log);
+            }
+        }
+        self.strangers = strangers;
     }
 
     /// Every process of the run, JVM or not, in rising order. It is empty where the system does not show them.
     pub fn all_processes(&self) -> Vec<u32> {
-        let all = fs::read_dir("/proc")
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        all.filter(|&process| process != std::process::id() && is_running(process, self.folder)).collect()
+        let mut all = processes::all();
+        all.retain(|&process| processes::inherits(process, &self.folders.root) == Some(true));
+        all
     }
 
     /// Every entry that still exists, once.
     pub fn class_path(&self) -> Vec<PathBuf> {
-        let known = || self.by_process.values().filter_map(|jvm| jvm.class_path.as_ref());
-        let entries = known()
-            .flat_map(|class_path| &class_path.entries)
-            .chain(known().flat_map(|class_path| &class_path.java_home));
+        let heads = || self.iter().filter_map(|jvm| jvm.head.as_ref());
+        let entries = heads().flat_map(|head| &head.class_path).chain(heads().flat_map(|head| &head.java_home));
         let mut seen = HashSet::new();
         entries.filter(|entry| entry.exists() && seen.insert(*entry)).cloned().collect()
     }
 
-    /// A JVM that was killed, or still runs, has its decisions in the system's temporary folder.
-    pub fn collect_thread_logs(&self, notes: &mut Vec<String>) -> io::Result<()> {
-        for (process, jvm) in self.by_process.iter().filter(|(_, jvm)| !is_complete(&jvm.log)) {
-            notes.push(match jvm.has_ended {
-                true => {
-                    format!("JVM {process} was killed or had no disk space; the decisions that it wrote were recovered")
-                }
-                false => format!("JVM {process} is still running, and is reported as far as it has got"),
+    /// Puts every JVM's decisions among the results.
+    pub fn collect_logs(&self, notes: &mut Vec<String>) -> io::Result<()> {
+        for jvm in self.iter() {
+            let process = jvm.process;
+            let result = self.folders.results.join(log_name(process));
+            if jvm.has_ended && !jvm.is_users_log {
+                fs::rename(&jvm.log, &result)?;
+            } else if !result.exists() && !jvm.copy_log(self.folders)? {
+                notes.push(format!(
+                    "the log of JVM {process} was overwritten or removed; put %p in the name that -XX:LogFile gives"
+                ));
+                continue;
+            }
+            if is_complete(&result) {
+                continue;
+            }
+            notes.push(if jvm.has_ended {
+                format!("JVM {process} was killed or had no disk space; the decisions that it wrote were recovered")
+            } else {
+                format!("JVM {process} is still running, and is reported as far as it has got")
             });
-            let mut log = Log::new(Wanted::default());
-            // Damage is reported when the log is read for the report.
-            let _ = log.read_file(&jvm.log);
-            for named in log.files.iter().flat_map(|file| &file.thread_logs) {
-                let is_its_own =
-                    |name: &&str| name.starts_with("hs_c") && name.ends_with(&format!("_pid{process}.log"));
-                let Some(name) =
-                    named.file_name().and_then(|name| name.to_str()).filter(is_its_own).filter(|_| named.is_file())
-                else {
-                    continue;
-                };
-                fs::copy(named, self.folder.join(name))?;
-                if jvm.has_ended {
-                    fs::remove_file(named)?;
+            for (name, path) in jvm.thread_logs() {
+                match fs::copy(path, self.folders.results.join(name)) {
+                    // A compiler thread can end at any time.
+                    Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                    _ => {}
                 }
             }
         }
         Ok(())
     }
+
+    /// Removes the files that only our options made the ended JVMs write, and forgets those JVMs.
+    pub fn remove_leftovers(&mut self) {
+        for (_, jvm) in self.by_process.extract_if(.., |_, jvm| jvm.has_ended) {
+            let mut leftovers = Vec::new();
+            // By now the process id could be that of another JVM.
+            if !processes::jvm_exists(jvm.process, &jvm.log) || processes::open_files(jvm.process).is_empty() {
+                leftovers.push(attach::socket(jvm.process));
+                if !jvm.is_users_log {
+                    leftovers.extend(jvm.thread_logs().into_iter().map(|(_, path)| path));
+                }
+            }
+            if !jvm.is_users_log {
+                leftovers.push(jvm.log);
+            }
+            for path in leftovers {
+                // A JVM that ends normally has removed most of them.
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
+impl Jvm {
+    fn is_running(&self, folders: &Folders) -> bool {
+        if processes::are_visible() {
+            return processes::names(self.process, &folders.root);
+        }
+        processes::jvm_exists(self.process, &self.log) && !is_complete(&self.log)
+    }
+
+    /// Returns whether the file still was this JVM's log.
+    fn copy_log(&self, folders: &Folders) -> io::Result<bool> {
+        if self.is_users_log && !is_log_of(&self.log, self.process) {
+            return Ok(false);
+        }
+        fs::copy(&self.log, folders.results.join(log_name(self.process))).map(|_| true)
+    }
+
+    /// Until a JVM exits normally, its decisions are in one file for each compiler thread.
+    fn thread_logs(&self) -> Vec<(String, PathBuf)> {
+        let ending = format!("_pid{}.log", self.process);
+        let mut files = entries(&attach::JVM_TEMP);
+        files.retain(|(name, path)| name.starts_with("hs_c") && name.ends_with(&ending) && path.is_file());
+        files
+    }
+}
+
+fn log_name(process: u32) -> String {
+    format!("{LOG_PREFIX}{process}.xml")
+}
+
+fn open_log(process: u32) -> Option<PathBuf> {
+    let files = processes::open_files(process);
+    // Only a JVM with a thread log is worth reading the files of.
+    let is_thread_log =
+        |file: &PathBuf| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"hs_c"));
+    if !files.iter().any(is_thread_log) {
+        return None;
+    }
+    files.into_iter().find(|file| is_log_of(file, process))
+}
+
+fn is_log_of(file: &Path, process: u32) -> bool {
+    // Reading a pipe or a terminal would take the program's input away.
+    if !file.is_file() || file.starts_with("/proc") {
+        return false;
+    }
+    let mut start = Vec::new();
+    let _ = fs::File::open(file).and_then(|file| file.take(200).read_to_end(&mut start));
+    let start = String::from_utf8_lossy(&start);
+    start.contains("<hotspot_log ") && start.contains(&format!(" process='{process}'"))
 }
 
 fn is_complete(log: &Path) -> bool {
     let tail = || {
         let mut file = fs::File::open(log)?;
-        io::Seek::seek(&mut file, io::SeekFrom::End(-20))?;
+        file.seek(io::SeekFrom::End(-20))?;
         io::read_to_string(file)
     };
     tail().is_ok_and(|tail| tail.contains("</hotspot_log>"))
-}
-
-/// Where the system shows a process's environment, that proves that it is one of ours.
-fn is_running(process: u32, folder: &Path) -> bool {
-    if cfg!(unix) && Path::new("/proc/self/environ").exists() {
-        let environment = fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
-        return memchr::memmem::find(&environment, folder.as_os_str().as_encoded_bytes()).is_some();
-    }
-    let log = folder.join(format!("{LOG_PREFIX}{process}.xml"));
-    exists(process, &log) && !is_complete(&log)
-}
-
-#[cfg(unix)]
-fn exists(process: u32, _log: &Path) -> bool {
-    rustix::process::Pid::from_raw(process.cast_signed())
-        .is_some_and(|process| rustix::process::test_kill_process(process).is_ok())
-}
-
-/// A JVM keeps its log open, so nobody else can have it alone.
-#[cfg(windows)]
-fn exists(_process: u32, log: &Path) -> bool {
-    const SHARING_VIOLATION: i32 = 32;
-    let opened = std::os::windows::fs::OpenOptionsExt::share_mode(fs::File::options().read(true), 0).open(log);
-    opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
 }

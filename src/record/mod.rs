@@ -1,8 +1,18 @@
 //! Runs a program so that every JVM it starts writes a compilation log, with a profiler sampling it.
+//!
+//! A run has three steps: `launch` builds the command, `supervise` waits for it, and `collect` gathers the results.
+//! Nothing in them may harm a JVM, not even one that starts or ends after jarscan has gone. See `options`, `folders`
+//! and [`janitor`] for how.
 
-mod class_path;
+mod attach;
+mod folders;
+pub mod janitor;
 mod java;
 mod jvms;
+mod log_head;
+mod manifest;
+mod options;
+mod processes;
 mod profiler;
 mod supervise;
 
@@ -12,11 +22,15 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 use std::{fs, io};
 
+pub(crate) use manifest::Manifest;
 pub use profiler::Profiler;
 pub use supervise::Interrupt;
 
-use crate::scratch::ScratchFolder;
+use folders::Folders;
+use janitor::Janitor;
 use jvms::Jvms;
+use profiler::Driver;
+use supervise::Ended;
 
 /// Why nothing was recorded.
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +61,7 @@ pub struct Recorder<'a> {
 /// The files of a run. They are removed when this is dropped.
 #[derive(Debug)]
 pub struct Recording {
-    scratch: ScratchFolder,
+    janitor: Janitor,
     /// The jars and folders that its JVMs loaded classes from, the JDKs last.
     pub class_path: Vec<PathBuf>,
     /// How the program failed, unless it was told to stop, or why its logs are incomplete.
@@ -56,18 +70,23 @@ pub struct Recording {
     pub notes: Vec<String>,
 }
 
-const RESULTS: &str = "logs";
-
 impl Recording {
     /// The folder with the logs and the profiles, and nothing else.
     pub fn results(&self) -> PathBuf {
-        self.scratch.path().join(RESULTS)
+        self.janitor.folders.results.clone()
     }
 
-    /// Copies those into `folder`.
+    /// Copies those into `folder`, as files that only this user can read.
     pub fn keep(&self, folder: &Path) -> io::Result<()> {
-        fs::read_dir(self.results())?
-            .try_for_each(|file| file.and_then(|file| fs::copy(file.path(), folder.join(file.file_name()))).map(drop))
+        let mut private = fs::File::options();
+        private.write(true).create_new(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+        for file in fs::read_dir(self.results())? {
+            let file = file?;
+            io::copy(&mut fs::File::open(file.path())?, &mut private.open(folder.join(file.file_name()))?)?;
+        }
+        Ok(())
     }
 }
 
@@ -76,87 +95,109 @@ impl Recorder<'_> {
     pub fn record(&self) -> Result<Recording, Error> {
         let (name, arguments) =
             self.command.split_first().ok_or_else(|| Error("name a command after --".to_owned()))?;
-        let program = which::which(name).map_err(|_| {
-            let cause = if Path::new(name).is_file() {
-                "it is not executable, or not on the PATH"
-            } else {
-                "there is no such program"
-            };
-            Error(format!("{}: {cause}", name.display()))
-        })?;
-        let mut words = arguments.iter().filter_map(|argument| argument.to_str());
-        if let Some(own) = words.find(|word| word.starts_with("-XX:LogFile=") || *word == "-XX:-LogCompilation") {
-            return Err(Error(format!("{own} would take the log away; leave it out, and use --keep to keep the log")));
-        }
-        let scratch = ScratchFolder::new()?;
-        let folders = Folders::new(scratch.path())?;
-        let mut notes = Vec::new();
-        let driver = self.profiler.driver(java::examine(&program)?, &folders, &mut notes)?;
+        let program = find_program(Path::new(name))?;
+        check_arguments(arguments)?;
+        let java = java::examine(&program)?;
+        let janitor = Janitor::start(Folders::create()?);
+        let folders = &janitor.folders;
+        let mut driver = self.profiler.driver(java.as_ref(), arguments, folders)?;
 
-        let mut command = driver.command(&program, &folders);
-        let options = [java::logging_options(&folders), driver.jvm_options(&folders)].concat();
-        java::add_options(command.args(arguments), java::OPTIONS_VARIABLE, &options);
+        let mut command = self.launch(&program, arguments, &*driver, folders)?;
+        let mut jvms = Jvms::new(folders);
+        let ended = supervise::run(&mut command, &mut jvms, self, &mut *driver, folders)
+            .map_err(|error| Error(format!("{}: {error}", program.display())))?;
+        options::switch_off(folders);
+
+        let mut notes = Vec::new();
+        let failure = collect(&ended, &jvms, &mut *driver, folders, &mut notes);
+        if jvms.is_empty() {
+            return Err(no_jvm(Path::new(name), failure));
+        }
+        let class_path = jvms.class_path();
+        jvms.remove_leftovers();
+        Ok(Recording { janitor, class_path, failure, notes })
+    }
+
+    fn launch(
+        &self,
+        program: &Path,
+        arguments: &[OsString],
+        driver: &dyn Driver,
+        folders: &Folders,
+    ) -> io::Result<Command> {
+        let mut command = driver.command(program, folders);
+        command.args(driver.first_arguments()).args(arguments);
+        options::switch_on(&mut command, folders)?;
         if self.diverts_stdout {
             command.stdout(io::stderr());
         }
-        let mut jvms = Jvms::new(&folders.results);
-        let ended = supervise::run(&mut command, &mut jvms, self, driver.is_wrapper())
-            .map_err(|error| Error(format!("{}: {error}", program.display())))?;
-        // A JVM says nothing when it cannot write its log.
-        let room = jvms.collect_thread_logs(&mut notes).and(fs::write(folders.work.join("room"), [0; 1 << 16]));
-        let no_room = room.err().map(|error| {
-            let folder = std::env::temp_dir();
-            format!("its logs are incomplete: {}: {error}; set TMPDIR to a folder with room", folder.display())
-        });
-
-        let exported = driver.export(&folders, &jvms.processes());
-        notes.extend(exported.shortfall.map(|cause| format!("samples are missing: {cause}")));
-        let status = exported.failure_code.map(|code| format!("exit status: {code}")).or_else(|| failure(ended.status));
-        let failure = status.filter(|_| !ended.was_stopped).map(|status| format!("it failed with {status}"));
-        let failure = [failure, no_room].into_iter().flatten().reduce(|first, second| format!("{first}, and {second}"));
-        if jvms.is_empty() {
-            let hint = if self.profiler == Profiler::Jfr {
-                "; if a JVM could not start its flight recorder, try --profiler none"
-            } else {
-                ""
-            };
-            return Err(Error(match failure {
-                Some(failure) => format!("{}: {failure}, and started no HotSpot JVM{hint}", name.display()),
-                None => format!(
-                    "{} started no HotSpot JVM; only HotSpot writes the log, and only if {} reaches it",
-                    name.display(),
-                    java::OPTIONS_VARIABLE
-                ),
-            }));
-        }
-        Ok(Recording { scratch, class_path: jvms.class_path(), failure, notes })
+        Ok(command)
     }
+}
+
+fn find_program(name: &Path) -> Result<PathBuf, Error> {
+    which::which(name).map_err(|_| {
+        let cause =
+            if name.is_file() { "it is not executable, or not on the PATH" } else { "there is no such program" };
+        Error(format!("{}: {cause}", name.display()))
+    })
+}
+
+fn check_arguments(arguments: &[OsString]) -> Result<(), Error> {
+    for word in arguments.iter().filter_map(|argument| argument.to_str()) {
+        let hides_log = word.starts_with("-XX:LogFile=") && !processes::are_visible();
+        if hides_log || word == "-XX:-LogCompilation" {
+            return Err(Error(format!("{word} would take the log away; leave it out, and use --keep to keep the log")));
+        }
+    }
+    Ok(())
+}
+
+/// Fills the folder of results. Returns how the program failed, or why its logs are incomplete.
+fn collect(
+    ended: &Ended,
+    jvms: &Jvms<'_>,
+    driver: &mut dyn Driver,
+    folders: &Folders,
+    notes: &mut Vec<String>,
+) -> Option<String> {
+    // A JVM says nothing when it cannot write its log.
+    let room = jvms.collect_logs(notes).and_then(|()| fs::write(folders.work.join("room"), [0; 1 << 16]));
+    let exported = driver.export(folders, jvms);
+    notes.extend(exported.shortfall.map(|cause| format!("samples are missing: {cause}")));
+
+    let mut failures = Vec::new();
+    let status = exported.failure_code.map(|code| format!("exit status: {code}")).or_else(|| failure(ended.status));
+    if let Some(status) = status
+        && !ended.was_stopped
+    {
+        failures.push(format!("it failed with {status}"));
+    }
+    if let Err(error) = room {
+        let remedy = if error.kind() == io::ErrorKind::FileTooLarge {
+            "raise ulimit -f"
+        } else {
+            "set TMPDIR to a folder with room"
+        };
+        failures.push(format!("its logs are incomplete: {}: {error}; {remedy}", std::env::temp_dir().display()));
+    }
+    if failures.is_empty() { None } else { Some(failures.join(", and ")) }
+}
+
+fn no_jvm(name: &Path, failure: Option<String>) -> Error {
+    Error(match failure {
+        Some(failure) => format!("{}: {failure}, and started no HotSpot JVM", name.display()),
+        None => format!(
+            "{} started no HotSpot JVM whose log was found; only HotSpot writes the log, and only if {} reaches it \
+             and no other option moves the log or turns it off",
+            name.display(),
+            options::JVM_VARIABLE
+        ),
+    })
 }
 
 fn failure(status: ExitStatus) -> Option<String> {
     (!status.success()).then(|| status.to_string())
-}
-
-struct Folders {
-    /// For what `hot` reads.
-    results: PathBuf,
-    /// For all else.
-    work: PathBuf,
-}
-
-impl Folders {
-    fn new(scratch: &Path) -> Result<Self, Error> {
-        // The JVM's options have no way to escape these.
-        if scratch.to_str().is_none_or(|path| path.contains([',', '%', '"'])) {
-            return Err(Error(format!(
-                "a JVM cannot write to {}; set TMPDIR to a path without , % or \"",
-                scratch.display()
-            )));
-        }
-        let folders = Self { results: scratch.join(RESULTS), work: scratch.to_owned() };
-        fs::create_dir(&folders.results)?;
-        Ok(folders)
-    }
 }
 
 /// Runs a helper program to its end, and returns all that it printed.

@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use super::Recorder;
+use super::folders::Folders;
 use super::jvms::Jvms;
+use super::profiler::Driver;
 
 const POLL: Duration = Duration::from_millis(20);
 
@@ -56,24 +58,32 @@ pub(super) fn run(
     command: &mut Command,
     jvms: &mut Jvms<'_>,
     recorder: &Recorder<'_>,
-    is_wrapper: bool,
+    driver: &mut dyn Driver,
+    folders: &Folders,
 ) -> io::Result<Ended> {
     recorder.interrupt.is_expected.store(true, SeqCst);
-    let ended = command.spawn().and_then(|mut child| wait(&mut child, jvms, recorder, is_wrapper));
+    let ended = command.spawn().and_then(|mut child| wait(&mut child, jvms, recorder, driver, folders));
     recorder.interrupt.is_expected.store(false, SeqCst);
     ended
 }
 
-fn wait(child: &mut Child, jvms: &mut Jvms<'_>, recorder: &Recorder<'_>, is_wrapper: bool) -> io::Result<Ended> {
+fn wait(
+    child: &mut Child,
+    jvms: &mut Jvms<'_>,
+    recorder: &Recorder<'_>,
+    driver: &mut dyn Driver,
+    folders: &Folders,
+) -> io::Result<Ended> {
     let (started, mut ended): (_, Option<Instant>) = (Instant::now(), None);
     loop {
         let status = child.try_wait()?;
         jvms.watch();
+        driver.watch(folders, jvms);
         if recorder.interrupt.take()
             || (status.is_none() && recorder.duration.is_some_and(|duration| started.elapsed() >= duration))
         {
             recorder.interrupt.is_stopping.store(true, SeqCst);
-            return shut_down(child, jvms, recorder.interrupt, is_wrapper)
+            return shut_down(child, jvms, recorder.interrupt, driver.is_wrapper())
                 .map(|status| Ended { status, was_stopped: true });
         }
         if let Some(status) = status {

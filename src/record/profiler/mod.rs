@@ -4,10 +4,14 @@ mod jfr;
 mod perf;
 mod xctrace;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+pub(super) use jfr::abandon;
+
 use super::java::Java;
+use super::jvms::Jvms;
 use super::{Error, Folders};
 
 /// What takes the samples.
@@ -26,8 +30,9 @@ pub enum Profiler {
 
 #[allow(unused_variables)]
 pub(super) trait Driver {
-    fn jvm_options(&self, folders: &Folders) -> Vec<String> {
-        Vec::new()
+    /// What goes between the program and its own arguments.
+    fn first_arguments(&self) -> &[String] {
+        &[]
     }
 
     /// The command that runs `program`. Its arguments are added to it.
@@ -40,8 +45,11 @@ pub(super) trait Driver {
         false
     }
 
+    /// Is called again and again while the program runs.
+    fn watch(&mut self, folders: &Folders, jvms: &Jvms<'_>) {}
+
     /// Puts the samples of these JVMs among the results.
-    fn export(&self, folders: &Folders, jvms: &[u32]) -> Exported {
+    fn export(&mut self, folders: &Folders, jvms: &Jvms<'_>) -> Exported {
         Exported::default()
     }
 }
@@ -61,16 +69,12 @@ impl Driver for NoProfiler {}
 impl Profiler {
     pub(super) fn driver(
         self,
-        java: Java,
+        java: Option<&Java<'_>>,
+        arguments: &[OsString],
         folders: &Folders,
-        notes: &mut Vec<String>,
     ) -> Result<Box<dyn Driver>, Error> {
         Ok(match self {
-            Self::Jfr if java.has_flight_recorder() => Box::new(jfr::Jfr::new(folders)?),
-            Self::Jfr => {
-                notes.push("this JVM has no flight recorder, so there are no samples".to_owned());
-                Box::new(NoProfiler)
-            }
+            Self::Jfr => Box::new(jfr::Jfr::new(folders, java, arguments)?),
             Self::Perf => Box::new(perf::Perf::find(folders).map_err(Error)?),
             Self::Xctrace => Box::new(xctrace::Xctrace::find().map_err(Error)?),
             Self::None => Box::new(NoProfiler),

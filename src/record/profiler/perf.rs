@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Driver, Exported, require_version};
-use crate::record::{Folders, ask};
+use crate::record::{Folders, Jvms, ask};
 
 /// The first that can stamp samples with the date.
 const OLDEST: [u32; 2] = [4, 1];
@@ -64,7 +64,7 @@ impl Driver for Perf {
         true
     }
 
-    fn export(&self, folders: &Folders, _: &[u32]) -> Exported {
+    fn export(&mut self, folders: &Folders, _: &Jvms<'_>) -> Exported {
         let path = folders.results.join("perf.txt");
         let mut script = Command::new(&self.0);
         script

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use super::{Driver, Exported, require_version};
 use crate::jit::TraceContents;
-use crate::record::{Folders, ask};
+use crate::record::{Folders, Jvms, ask};
 
 /// The oldest whose exports the reader has been checked against.
 const OLDEST: [u32; 2] = [12, 5];
@@ -61,7 +61,7 @@ impl Driver for Xctrace {
         true
     }
 
-    fn export(&self, folders: &Folders, _: &[u32]) -> Exported {
+    fn export(&mut self, folders: &Folders, _: &Jvms<'_>) -> Exported {
         let mut failure_code = None;
         let shortfall = self.export_tables(folders, &mut failure_code).err();
         Exported { shortfall, failure_code }

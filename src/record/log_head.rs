@@ -1,4 +1,4 @@
-//! Where a JVM loads its classes from, by the properties at the top of its log.
+//! What the top of its log says about a JVM: its options, and where it loads its classes from.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -13,13 +13,18 @@ use crate::input::read_entry;
 const HEAD_BYTES: u64 = 8 << 20;
 
 #[derive(Debug, Default)]
-pub(super) struct ClassPath {
-    pub entries: Vec<PathBuf>,
+pub(super) struct LogHead {
+    pub class_path: Vec<PathBuf>,
     pub java_home: Option<PathBuf>,
+    /// The JVM's options from all sources, joined by spaces.
+    pub arguments: String,
+    /// The folders that its options choose, if they do.
+    pub temp_folder: Option<PathBuf>,
+    pub jfr_repository: Option<PathBuf>,
 }
 
 /// `None` until the JVM has written its properties.
-pub(super) fn read(log: &Path, process: u32) -> Option<ClassPath> {
+pub(super) fn read(log: &Path, process: u32) -> Option<LogHead> {
     let mut head = Vec::new();
     File::open(log).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
     let head = String::from_utf8_lossy(&head[..memchr::memmem::find(&head, b"</properties>")?]);
@@ -35,11 +40,13 @@ pub(super) fn read(log: &Path, process: u32) -> Option<ClassPath> {
         .ok()
         .filter(|folder| std::env::current_dir().ok().as_ref() != Some(folder))
         .unwrap_or_default();
-    let (logged, arguments) =
+    let (logged, command_line) =
         (property("java.class.path"), fs::read_to_string(about.join("cmdline")).unwrap_or_default());
     // JDK 8 cuts the line at 2000 characters.
-    let class_path =
-        arguments.split('\0').find(|argument| logged.len() > 1900 && argument.starts_with(&logged)).unwrap_or(&logged);
+    let class_path = command_line
+        .split('\0')
+        .find(|argument| logged.len() > 1900 && argument.starts_with(&logged))
+        .unwrap_or(&logged);
     let main_class = property("sun.java.command").split(' ').next().unwrap_or_default().replace('.', "/") + ".class";
     let default = (class_path.is_empty() && folder.join(main_class).is_file()).then(|| PathBuf::from("."));
 
@@ -56,10 +63,21 @@ pub(super) fn read(log: &Path, process: u32) -> Option<ClassPath> {
             entries.push(if entry.components().any(|name| name == Component::ParentDir) { real_path } else { entry });
         }
     }
-    Some(ClassPath {
-        entries,
-        java_home: Some(property("java.home")).filter(|home| !home.is_empty()).map(PathBuf::from),
+    let arguments = head.split_once("<args>").and_then(|(_, rest)| rest.split_once("</args>")).unwrap_or_default().0;
+    let arguments = quick_xml::escape::unescape(arguments).unwrap_or(arguments.into()).into_owned();
+    let path_property = |name| Some(property(name)).filter(|path| !path.is_empty()).map(|path| folder.join(path));
+    Some(LogHead {
+        class_path: entries,
+        java_home: path_property("java.home"),
+        temp_folder: path_property("java.io.tmpdir"),
+        jfr_repository: jfr_repository(&arguments).map(|path| folder.join(path)),
+        arguments,
     })
+}
+
+fn jfr_repository(arguments: &str) -> Option<&str> {
+    let option = arguments.split(" -").find_map(|option| option.strip_prefix("XX:FlightRecorderOptions"))?;
+    option.get(1..)?.trim_end().split(',').find_map(|part| part.strip_prefix("repository="))
 }
 
 /// The `Class-Path` of a jar's manifest: URLs, relative to the jar's folder.

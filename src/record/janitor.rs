@@ -1,0 +1,102 @@
+//! A process that tidies up after the JVMs that outlive jarscan, and after jarscan itself if that is killed.
+//!
+//! It is started before the command, and reads the run's folder from a pipe. The pipe closes however jarscan ends.
+//! The janitor then ends the recording if that is still on, and stays until no process names the folder.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::folders::Folders;
+use super::jvms::Jvms;
+use super::{options, processes, profiler};
+
+/// The only argument of a program that is to call [`serve`].
+pub const ARGUMENT: &str = "--tidy-up-after-record";
+
+const POLL: Duration = Duration::from_millis(500);
+
+static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names a program that calls [`serve`] when it gets [`ARGUMENT`]. Without one, a run that leaves processes behind
+/// also leaves its temporary folder.
+pub fn appoint(program: PathBuf) {
+    let _ = PROGRAM.set(program);
+}
+
+/// Does the janitor's work for the folder that stdin names.
+pub fn serve() -> io::Result<()> {
+    let root = io::read_to_string(io::stdin())?;
+    let folders = Folders::at(Path::new(&root));
+    if !folders.is_of_a_run() {
+        return Ok(());
+    }
+    let mut jvms = Jvms::new(&folders);
+    if options::switch_off(&folders) {
+        jvms.watch();
+        profiler::abandon(&folders, &jvms);
+    }
+    loop {
+        jvms.watch();
+        jvms.remove_leftovers();
+        if folders.clear() {
+            break;
+        }
+        if !folders.root.exists() || (!processes::are_visible() && jvms.is_empty()) {
+            break;
+        }
+        std::thread::sleep(POLL);
+    }
+    // The last JVM may have ended since it was looked at.
+    jvms.watch();
+    jvms.remove_leftovers();
+    Ok(())
+}
+
+/// Sees to it that a run's folder goes away: when this is dropped, or else as soon as it can.
+#[derive(Debug)]
+pub(super) struct Janitor {
+    pub folders: Folders,
+    process: Option<Child>,
+}
+
+impl Janitor {
+    pub fn start(folders: Folders) -> Self {
+        // A run is worth making without one.
+        let process = PROGRAM.get().and_then(|program| spawn(program, &folders).ok());
+        Self { folders, process }
+    }
+}
+
+fn spawn(program: &Path, folders: &Folders) -> io::Result<Child> {
+    let mut command = Command::new(program);
+    // It must hold no folder and no stream that somebody waits for, and not get the signals meant for the command.
+    command.arg(ARGUMENT).current_dir("/").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    {
+        const DETACHED_PROCESS: u32 = 8;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_PROCESS);
+    }
+    let mut child = command.spawn()?;
+    if let Some(pipe) = &mut child.stdin {
+        pipe.write_all(folders.root.as_os_str().as_encoded_bytes())?;
+    }
+    Ok(child)
+}
+
+impl Drop for Janitor {
+    fn drop(&mut self) {
+        options::switch_off(&self.folders);
+        if self.folders.clear()
+            && let Some(process) = &mut self.process
+        {
+            // It has nothing left to do.
+            let _ = process.kill();
+            let _ = process.wait();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What a folder of results says about its own run, so that the report can be made again.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+/// It holds no arguments, since they can be secret.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Manifest {
+    /// The first word of the command.
+    pub program: String,
+    /// The jars and folders to scan, as absolute paths.
+    pub class_path: Vec<PathBuf>,
+    /// How the program failed, or why its logs are incomplete.
+    pub failure: Option<String>,
+    /// The warnings of the run.
+    pub notes: Vec<String>,
+    /// Where jarscan ran, and the class path as the report named it there.
+    working_folder: PathBuf,
+    class_path_as_named: Vec<PathBuf>,
+}
+
+impl Manifest {
+    pub const FILE_NAME: &str = "recording.json";
+
+    pub fn new(program: &Path, class_path: &[PathBuf], failure: Option<String>, notes: Vec<String>) -> Self {
+        let mut manifest = Self { program: program.display().to_string(), failure, notes, ..Self::default() };
+        // JSON can hold only Unicode.
+        let is_text = |path: &PathBuf| path.to_str().is_some();
+        manifest.working_folder = std::env::current_dir().ok().filter(is_text).unwrap_or_default();
+        for path in class_path {
+            if let Some(absolute) = std::path::absolute(path).ok().filter(is_text) {
+                manifest.class_path.push(absolute);
+                manifest.class_path_as_named.push(path.clone());
+            }
+        }
+        manifest
+    }
+
+    /// `None` if `record` did not write this folder.
+    pub fn read(folder: &Path) -> io::Result<Option<Self>> {
+        match fs::read(folder.join(Self::FILE_NAME)) {
+            Ok(bytes) => Ok(Some(serde_json::from_slice(&bytes)?)),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        fs::write(folder.join(Self::FILE_NAME), serde_json::to_vec_pretty(self)?)
+    }
+
+    /// The class path, spelled as in `record`'s report if that spelling works from the current folder.
+    pub fn class_path_from_here(&self) -> &[PathBuf] {
+        if std::env::current_dir().is_ok_and(|here| here == self.working_folder) {
+            &self.class_path_as_named
+        } else {
+            &self.class_path
+        }
+    }
+}

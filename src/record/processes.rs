@@ -1,0 +1,66 @@
+//! The processes of a run. Linux shows them: they have the run's folder in their environment.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::folders::entries;
+
+pub(super) fn are_visible() -> bool {
+    cfg!(unix) && Path::new("/proc/self/environ").exists()
+}
+
+/// Every other process of the system, in rising order.
+pub(super) fn all() -> Vec<u32> {
+    let numbered = entries(Path::new("/proc")).into_iter().filter_map(|(name, _)| name.parse().ok());
+    numbered.filter(|&process| process != std::process::id()).collect()
+}
+
+/// `None` if the environment cannot be seen, as in the middle of `exec`.
+pub(super) fn inherits(process: u32, folder: &Path) -> Option<bool> {
+    mentions(process, "environ", folder)
+}
+
+fn mentions(process: u32, file: &str, folder: &Path) -> Option<bool> {
+    let text = fs::read(format!("/proc/{process}/{file}")).ok().filter(|text| !text.is_empty())?;
+    Some(memchr::memmem::find(&text, folder.as_os_str().as_encoded_bytes()).is_some())
+}
+
+/// A JVM can also get the options as arguments, from a parent that passes on its own.
+pub(super) fn names(process: u32, folder: &Path) -> bool {
+    inherits(process, folder) == Some(true) || mentions(process, "cmdline", folder) == Some(true)
+}
+
+/// Whether any process could still hand the name of `folder` to a JVM.
+pub(super) fn may_name(folder: &Path) -> bool {
+    if !are_visible() {
+        return true;
+    }
+    // One look can miss a process that forks and exits, or that is in the middle of `exec`.
+    for _ in 0..3 {
+        if all().into_iter().any(|process| names(process, folder)) {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    false
+}
+
+pub(super) fn open_files(process: u32) -> Vec<PathBuf> {
+    let descriptors = entries(Path::new(&format!("/proc/{process}/fd")));
+    descriptors.into_iter().filter_map(|(_, link)| fs::read_link(link).ok()).collect()
+}
+
+#[cfg(unix)]
+pub(super) fn jvm_exists(process: u32, _log: &Path) -> bool {
+    rustix::process::Pid::from_raw(process.cast_signed())
+        .is_some_and(|process| rustix::process::test_kill_process(process).is_ok())
+}
+
+/// A JVM keeps its log open, so nobody else can have it alone.
+#[cfg(windows)]
+pub(super) fn jvm_exists(_process: u32, log: &Path) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    let opened = std::os::windows::fs::OpenOptionsExt::share_mode(fs::File::options().read(true), 0).open(log);
+    opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+}

@@ -1,0 +1,35 @@
+//! The folder in which JFR keeps a JVM's chunks until a recording ends. It stays when the JVM is killed.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use crate::record::attach::JVM_TEMP;
+use crate::record::folders::entries;
+use crate::record::jvms::Jvm;
+
+/// File times are coarser than the clock.
+const CLOCK_SLACK: Duration = Duration::from_secs(2);
+
+/// One that is older than `since` was left by an earlier process with the same id.
+pub(super) fn find(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
+    let head = jvm.head.as_ref()?;
+    let parent = head.jfr_repository.as_ref().or(head.temp_folder.as_ref()).unwrap_or(&JVM_TEMP);
+    let is_new = |path: &Path| {
+        let about = path.symlink_metadata();
+        about.is_ok_and(|about| about.is_dir() && about.modified().is_ok_and(|time| time + CLOCK_SLACK >= since))
+    };
+    let found = entries(parent).into_iter().find(|(name, path)| is_name_for(name, jvm.process) && is_new(path));
+    found.map(|(_, path)| path)
+}
+
+/// As in `2025_01_31_23_59_59_4711`.
+fn is_name_for(name: &str, process: u32) -> bool {
+    let numbers: Option<Vec<u32>> = name.split('_').map(|part| part.parse().ok()).collect();
+    numbers.is_some_and(|numbers| numbers.len() == 7 && numbers[6] == process)
+}
+
+pub(super) fn chunks(repository: &Path) -> Vec<PathBuf> {
+    let mut chunks: Vec<_> = entries(repository).into_iter().map(|(_, path)| path).collect();
+    chunks.sort();
+    chunks
+}

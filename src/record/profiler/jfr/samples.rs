@@ -1,0 +1,158 @@
+//! Copies the samples out of JFR files, and nothing else.
+//!
+//! All recordings of a JVM share their chunks. So if the user records too, ours holds their events, with environment
+//! variables among them. A chunk is a header and a series of events, each led by its size and type. Two types are
+//! special: the metadata describes the others, and checkpoints hold constants such as stack traces, each with the
+//! distance to the one before. The copy has the samples, the last metadata, and the checkpoints other than those of
+//! strings, which only other events use. A chunk that was never finished is copied up to its last flush, where its
+//! header ends it, and marked as finished.
+
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+
+use jfrs::reader::JfrReader;
+
+const HEADER_LENGTH: usize = 68;
+const SIZE_AT: usize = 8;
+const LAST_CHECKPOINT_AT: usize = 16;
+const METADATA_AT: usize = 24;
+const STATE_AT: usize = 64;
+
+const METADATA: u64 = 0;
+const CHECKPOINT: u64 = 1;
+
+/// The most bytes that a number takes. Any number can be written at this length.
+const FULL_NUMBER: usize = 9;
+
+#[derive(Default)]
+pub(super) struct Copied {
+    pub chunks: usize,
+    /// Whether somebody else was recording.
+    pub saw_other_events: bool,
+}
+
+/// `destination` is not left behind if no chunk could be read.
+pub(super) fn copy(files: &[PathBuf], destination: &Path) -> io::Result<Copied> {
+    let mut copied = Copied::default();
+    let mut out = File::create(destination)?;
+    for file in files {
+        let mut file = File::open(file)?;
+        while let Some(chunk) = next_chunk(&mut file)? {
+            if let Some(samples) = samples_of(&chunk, &mut copied.saw_other_events) {
+                out.write_all(&samples)?;
+                copied.chunks += 1;
+            }
+        }
+    }
+    if copied.chunks == 0 {
+        drop(out);
+        fs::remove_file(destination)?;
+    }
+    Ok(copied)
+}
+
+/// `None` at the end of the file, and at anything that is not a whole chunk.
+fn next_chunk(file: &mut File) -> io::Result<Option<Vec<u8>>> {
+    let mut chunk = Vec::new();
+    Read::by_ref(file).take(HEADER_LENGTH as u64).read_to_end(&mut chunk)?;
+    let Some(size) = offset(&chunk, SIZE_AT).filter(|&size| chunk.starts_with(b"FLR\0") && size > HEADER_LENGTH) else {
+        return Ok(None);
+    };
+    file.take((size - HEADER_LENGTH) as u64).read_to_end(&mut chunk)?;
+    Ok(if chunk.len() == size { Some(chunk) } else { None })
+}
+
+fn samples_of(chunk: &[u8], saw_other_events: &mut bool) -> Option<Vec<u8>> {
+    let metadata_start = offset(chunk, METADATA_AT).filter(|start| (HEADER_LENGTH..chunk.len()).contains(start))?;
+    let (_, types) = JfrReader::new(Cursor::new(chunk)).chunk_metadata().next()?.ok()?;
+    let is_type =
+        |id: u64, name: &str| types.metadata.type_pool.get(id.cast_signed()).is_some_and(|it| it.name() == name);
+
+    let mut copy = chunk[..HEADER_LENGTH].to_vec();
+    let mut last_checkpoint = None;
+    let mut new_metadata_start = None;
+    let mut start = HEADER_LENGTH;
+    while start < chunk.len() {
+        let size = usize::try_from(read_number(&mut &chunk[start..])?).ok()?;
+        let event = chunk[start..].get(..size)?;
+        let mut fields = event;
+        read_number(&mut fields)?;
+        match read_number(&mut fields)? {
+            METADATA if start == metadata_start => {
+                new_metadata_start = Some(copy.len());
+                copy.extend(event);
+            }
+            METADATA => {}
+            CHECKPOINT => {
+                let checkpoint = Checkpoint::read(fields)?;
+                if !checkpoint.first_type().is_some_and(|id| is_type(id, "java.lang.String")) {
+                    let position = copy.len();
+                    checkpoint.write(&mut copy, last_checkpoint.map_or(0, |last| position - last));
+                    last_checkpoint = Some(position);
+                }
+            }
+            id if is_type(id, "jdk.ExecutionSample") => copy.extend(event),
+            _ => *saw_other_events = true,
+        }
+        start += size;
+    }
+    for (at, value) in
+        [(SIZE_AT, copy.len()), (LAST_CHECKPOINT_AT, last_checkpoint?), (METADATA_AT, new_metadata_start?)]
+    {
+        copy[at..at + 8].copy_from_slice(&(value as u64).to_be_bytes());
+    }
+    copy[STATE_AT] = 0;
+    Some(copy)
+}
+
+struct Checkpoint<'a> {
+    time: u64,
+    duration: u64,
+    /// A byte of flags, the number of pools, and each pool led by its type.
+    content: &'a [u8],
+}
+
+impl<'a> Checkpoint<'a> {
+    fn read(mut fields: &'a [u8]) -> Option<Self> {
+        let time = read_number(&mut fields)?;
+        let duration = read_number(&mut fields)?;
+        let _distance = read_number(&mut fields)?;
+        Some(Self { time, duration, content: fields })
+    }
+
+    /// Strings get a checkpoint to themselves.
+    fn first_type(&self) -> Option<u64> {
+        let mut pools = self.content.get(1..)?;
+        let _count = read_number(&mut pools)?;
+        read_number(&mut pools)
+    }
+
+    fn write(&self, out: &mut Vec<u8>, distance_back: usize) {
+        let size = 5 * FULL_NUMBER + self.content.len();
+        for number in [size as u64, CHECKPOINT, self.time, self.duration, (distance_back as u64).wrapping_neg()] {
+            for shift in (0..56).step_by(7) {
+                out.push((number >> shift) as u8 | 0x80);
+            }
+            out.push((number >> 56) as u8);
+        }
+        out.extend(self.content);
+    }
+}
+
+fn offset(header: &[u8], at: usize) -> Option<usize> {
+    usize::try_from(u64::from_be_bytes(*header.get(at..)?.first_chunk()?)).ok()
+}
+
+/// Seven bits in a byte, the lowest first. The ninth byte has eight.
+fn read_number(bytes: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..56).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7F) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    Some(number | u64::from(*bytes.split_off_first()?) << 56)
+}
