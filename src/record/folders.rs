@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::options::LOG_PREFIX;
 use super::{Error, processes};
 
 #[derive(Debug, Clone)]
@@ -58,7 +59,8 @@ impl Folders {
         // What cannot be removed is left to the system.
         let _ = fs::remove_dir_all(&self.results);
         let _ = fs::remove_dir_all(&self.work);
-        if processes::may_name(&self.root) {
+        let has_logs = entries(&self.inbox).iter().any(|(name, _)| name.starts_with(LOG_PREFIX));
+        if has_logs || processes::may_name(&self.root) {
             return false;
         }
         let _ = fs::remove_dir_all(&self.root);

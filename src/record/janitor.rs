@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::folders::Folders;
 use super::jvms::Jvms;
@@ -16,7 +16,7 @@ use super::{options, processes, profiler};
 /// The only argument of a program that is to call [`serve`].
 pub const ARGUMENT: &str = "--tidy-up-after-record";
 
-const POLL: Duration = Duration::from_millis(500);
+const POLL: Duration = Duration::from_secs(1);
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 
@@ -28,6 +28,7 @@ pub fn appoint(program: PathBuf) {
 
 /// Does the janitor's work for the folder that stdin names.
 pub fn serve() -> io::Result<()> {
+    let began = SystemTime::now();
     let root = io::read_to_string(io::stdin())?;
     let folders = Folders::at(Path::new(&root));
     if !folders.is_of_a_run() {
@@ -38,20 +39,18 @@ pub fn serve() -> io::Result<()> {
         jvms.watch();
         profiler::abandon(&folders, &jvms);
     }
-    loop {
+    let mut tidy = || {
         jvms.watch();
+        profiler::remove_leftovers(&folders, &jvms, began);
         jvms.remove_leftovers();
-        if folders.clear() {
-            break;
-        }
-        if !folders.root.exists() || (!processes::are_visible() && jvms.is_empty()) {
-            break;
-        }
+        let has_no_more_to_see = !folders.root.exists() || (!processes::are_visible() && jvms.is_empty());
+        folders.clear() || has_no_more_to_see
+    };
+    while !tidy() {
         std::thread::sleep(POLL);
     }
-    // The last JVM may have ended since it was looked at.
-    jvms.watch();
-    jvms.remove_leftovers();
+    // A JVM with a log of the user's may have ended since it was looked at.
+    tidy();
     Ok(())
 }
 

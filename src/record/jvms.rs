@@ -147,7 +147,7 @@ impl<'a> Jvms<'a> {
         for (_, jvm) in self.by_process.extract_if(.., |_, jvm| jvm.has_ended) {
             let mut leftovers = Vec::new();
             // By now the process id could be that of another JVM.
-            if !processes::jvm_exists(jvm.process, &jvm.log) || processes::open_files(jvm.process).is_empty() {
+            if !processes::jvm_exists(jvm.process, &jvm.log) {
                 leftovers.push(attach::socket(jvm.process));
                 if !jvm.is_users_log {
                     leftovers.extend(jvm.thread_logs().into_iter().map(|(_, path)| path));
@@ -166,7 +166,7 @@ impl<'a> Jvms<'a> {
 
 impl Jvm {
     fn is_running(&self, folders: &Folders) -> bool {
-        if processes::are_visible() {
+        if processes::inherits(self.process, &folders.root).is_some() {
             return processes::names(self.process, &folders.root);
         }
         processes::jvm_exists(self.process, &self.log) && !is_complete(&self.log)

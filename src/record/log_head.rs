@@ -16,6 +16,8 @@ const HEAD_BYTES: u64 = 8 << 20;
 pub(super) struct LogHead {
     pub class_path: Vec<PathBuf>,
     pub java_home: Option<PathBuf>,
+    /// Empty if it is ours, or not known.
+    pub working_folder: PathBuf,
     /// The JVM's options from all sources, joined by spaces.
     pub arguments: String,
     /// The folders that its options choose, if they do.
@@ -72,6 +74,7 @@ pub(super) fn read(log: &Path, process: u32) -> Option<LogHead> {
         temp_folder: path_property("java.io.tmpdir"),
         jfr_repository: jfr_repository(&arguments).map(|path| folder.join(path)),
         arguments,
+        working_folder: folder,
     })
 }
 

@@ -38,12 +38,25 @@ pub(super) fn may_name(folder: &Path) -> bool {
     }
     // One look can miss a process that forks and exits, or that is in the middle of `exec`.
     for _ in 0..3 {
-        if all().into_iter().any(|process| names(process, folder)) {
+        if all().into_iter().any(|process| names(process, folder) || hides_environment(process)) {
             return true;
         }
         std::thread::sleep(Duration::from_millis(5));
     }
     false
+}
+
+/// Servers that set their own title write over what the system shows, yet keep their environment.
+fn hides_environment(process: u32) -> bool {
+    let shown = fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
+    let is_overwritten = !shown.is_empty() && (!shown.contains(&b'=') || shown.ends_with(b"\0\0"));
+    is_overwritten && start_time(process) >= start_time(std::process::id())
+}
+
+fn start_time(process: u32) -> Option<u64> {
+    const FIELDS_AFTER_NAME: usize = 19;
+    let status = fs::read(format!("/proc/{process}/stat")).ok()?;
+    String::from_utf8_lossy(&status).rsplit_once(") ")?.1.split(' ').nth(FIELDS_AFTER_NAME)?.parse().ok()
 }
 
 pub(super) fn open_files(process: u32) -> Vec<PathBuf> {
@@ -53,6 +66,10 @@ pub(super) fn open_files(process: u32) -> Vec<PathBuf> {
 
 #[cfg(unix)]
 pub(super) fn jvm_exists(process: u32, _log: &Path) -> bool {
+    if are_visible() {
+        // One that has ended, but has not been waited for, has no arguments.
+        return fs::read(format!("/proc/{process}/cmdline")).is_ok_and(|arguments| !arguments.is_empty());
+    }
     rustix::process::Pid::from_raw(process.cast_signed())
         .is_some_and(|process| rustix::process::test_kill_process(process).is_ok())
 }

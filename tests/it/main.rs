@@ -25,6 +25,8 @@ mod output;
 mod profiles;
 #[cfg(unix)]
 mod record;
+#[cfg(target_os = "linux")]
+mod record_safety;
 mod rule;
 mod run;
 #[cfg(target_os = "linux")]

@@ -14,7 +14,7 @@ use crate::run::{Ran, Scratch, assert_contains, rows};
 const FAKE_JVM: &str = r#"log=$(printf %s "$JAVA_TOOL_OPTIONS" | sed 's/.*"-XX:LogFile=\([^"]*\)%p.xml".*/\1/')
 cp jit/log-compilation.xml "${log}pid$$.xml""#;
 
-fn script(scratch: &Scratch, name: &str, body: &str) {
+pub fn script(scratch: &Scratch, name: &str, body: &str) {
     // Written by another process, since a test thread's open file could make it busy when it is run.
     scratch.write(format!("{name}.text"), format!("#!/bin/sh\n{body}\n"));
     assert!(scratch.program("cp").args([&format!("{name}.text"), name]).status().unwrap().success());
@@ -22,7 +22,7 @@ fn script(scratch: &Scratch, name: &str, body: &str) {
 }
 
 /// The temporary folder has a space in its name, and `bin` is first on the `PATH`.
-fn record(scratch: &Scratch, arguments: &str) -> Command {
+pub fn record(scratch: &Scratch, arguments: &str) -> Command {
     fs::create_dir_all(scratch.path("tmp dir")).unwrap();
     let mut command = scratch.command(&format!("record {arguments}"));
     let path = format!("{}:{}", scratch.path("bin").display(), std::env::var("PATH").unwrap());
@@ -31,20 +31,37 @@ fn record(scratch: &Scratch, arguments: &str) -> Command {
 }
 
 #[track_caller]
-fn assert_findings(scratch: &Scratch, csv: &str) {
+pub fn assert_findings(scratch: &Scratch, csv: &str) {
     let mut found: Vec<_> = rows(csv)
         .iter()
         .filter_map(|row| Some(row.strip_prefix("demo.Workload ")?.split(' ').take(2).collect::<Vec<_>>().join(" ")))
         .collect();
     found.sort();
     assert_eq!(found, FINDINGS);
-    assert_eq!(scratch.path("tmp dir").read_dir().unwrap().count(), 0, "files were left behind");
+    assert_nothing_is_left(scratch);
+}
+
+#[track_caller]
+pub fn wait_for(what: &str, is_done: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !is_done() {
+        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Only where processes can be seen is it safe to remove the last, empty files.
+#[track_caller]
+pub fn assert_nothing_is_left(scratch: &Scratch) {
+    if cfg!(target_os = "linux") {
+        wait_for("the temporary folder to go", || scratch.path("tmp dir").read_dir().unwrap().count() == 0);
+    }
 }
 
 #[test]
 fn the_program_keeps_its_streams_arguments_and_options() {
     let scratch = logs().with("input", "typed\n");
-    script(&scratch, "bin/app", &format!("{FAKE_JVM}\ncat; printf '<%s>' \"$@\" \"${{JAVA_TOOL_OPTIONS%% *}}\""));
+    script(&scratch, "bin/app", &format!("{FAKE_JVM}\ncat; printf '<%s>' \"$@\" \"${{JAVA_TOOL_OPTIONS##* }}\""));
     let mut command = record(&scratch, "--profiler none --keep kept -- app");
     let ran = Ran::of(
         command
@@ -81,7 +98,7 @@ fn what_cannot_be_recorded_is_named_before_or_after_the_run() {
         ("--profiler xctrace -- touch ran", "comes with Xcode"),
         ("--columns sise -- touch ran", "no column named"),
         ("touch ran", "put -- before"),
-        ("-- touch ran -XX:LogFile=x", "would take the log away"),
+        ("-- touch ran -XX:-LogCompilation", "would take the log away"),
         ("gone.jar -- touch ran", "gone.jar"),
     ] {
         let ran = Ran::of(&mut record(&scratch, arguments));
@@ -89,7 +106,7 @@ fn what_cannot_be_recorded_is_named_before_or_after_the_run() {
         assert_contains(&ran.stderr, message);
     }
     assert!(!scratch.path("ran").exists());
-    assert_eq!(scratch.path("tmp dir").read_dir().unwrap().count(), 0);
+    assert_nothing_is_left(&scratch);
 }
 
 #[test]
@@ -120,11 +137,7 @@ fn start_held(scratch: &Scratch) -> (Child, Pid) {
     script(scratch, "bin/app", "echo $$ > pid; exec java -jar jit/workload.jar 30 hold");
     let errors = fs::File::create(scratch.path("errors")).unwrap();
     let child = record(scratch, "-- app").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors).spawn().unwrap();
-    let started = Instant::now();
-    while !scratch.read("errors").contains("ready") {
-        assert!(started.elapsed() < Duration::from_secs(60), "{}", scratch.read("errors"));
-        std::thread::sleep(Duration::from_millis(50));
-    }
+    wait_for("the workload", || scratch.read("errors").contains("ready"));
     (child, Pid::from_raw(scratch.read("pid").trim().parse().unwrap()).unwrap())
 }
 
@@ -137,12 +150,14 @@ fn finish(scratch: &Scratch, mut child: Child) -> i32 {
 
 #[test]
 #[ignore = "needs a JDK"]
-fn ctrl_c_stops_the_jvm_gently() {
-    let scratch = logs();
-    let (child, _) = start_held(&scratch);
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert_eq!(finish(&scratch, child), 0, "{}", scratch.read("errors"));
-    assert!(!scratch.read("errors").contains("killed"));
+fn ctrl_c_or_a_hangup_stops_the_jvm_gently() {
+    for signal in [Signal::INT, Signal::HUP] {
+        let scratch = logs();
+        let (child, _) = start_held(&scratch);
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(finish(&scratch, child), 0, "{}", scratch.read("errors"));
+        assert!(!scratch.read("errors").contains("killed"));
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-pub(super) use jfr::abandon;
+pub(super) use jfr::{abandon, remove_leftovers};
 
 use super::java::Java;
 use super::jvms::Jvms;

@@ -23,10 +23,11 @@ use crate::record::java::Java;
 use crate::record::jvms::{Jvm, Jvms};
 use crate::record::{attach, options};
 
+const SETTINGS: &str = include_str!("samples.jfc");
 const RECORDING_NAME: &str = "jarscan";
 
 /// Signs of options that clash with starting JFR, that set it up in their own way, or that can hide such options.
-const CLASHES: [&str; 9] = [
+const CLASHES: [&str; 11] = [
     "-XX:AOT",
     "-Xshare",
     "Archive",
@@ -36,6 +37,19 @@ const CLASHES: [&str; 9] = [
     "-XX:VMOptionsFile",
     "-XX:Flags",
     "-minimal",
+    "-XX:DumpLoadedClassList",
+    "-XX:+RecordDynamicDumpInfo",
+];
+
+/// Signs of a JVM that writes a class-data archive, which JFR's classes would get into.
+const WRITES_ARCHIVE: [&str; 7] = [
+    "-Xshare:dump",
+    "-XX:ArchiveClassesAtExit",
+    "-XX:DumpLoadedClassList",
+    "-XX:+RecordDynamicDumpInfo",
+    "-XX:AOTMode=record",
+    "-XX:AOTMode=create",
+    "-XX:AOTCacheOutput",
 ];
 
 pub(super) struct Jfr {
@@ -54,6 +68,7 @@ enum Start {
     Recording,
     /// The JVM, or the run, ended first.
     TooLate,
+    Unanswered,
     Refused(String),
 }
 
@@ -61,9 +76,15 @@ fn settings(folders: &Folders) -> PathBuf {
     folders.root.join("samples.jfc")
 }
 
+/// A JVM samples at the fastest rate that any recording asks for. These ask for no more than JFR's default does.
+fn slow_settings(folders: &Folders) -> PathBuf {
+    folders.root.join("slow-samples.jfc")
+}
+
 impl Jfr {
     pub fn new(folders: &Folders, java: Option<&Java<'_>>, arguments: &[OsString]) -> io::Result<Self> {
-        fs::write(settings(folders), include_str!("samples.jfc"))?;
+        fs::write(settings(folders), SETTINGS)?;
+        fs::write(slow_settings(folders), SETTINGS.replace("10 ms", "20 ms"))?;
         let first_arguments = match java {
             Some(java) if !may_clash(arguments) => starting_arguments(java, folders),
             _ => Vec::new(),
@@ -80,33 +101,31 @@ impl Jfr {
         };
         let is_recording = matches!(start, Start::Recording);
         // A start that got no answer in time may have happened since.
-        if !jvm.has_ended && !matches!(start, Start::TooLate) {
+        if !jvm.has_ended && matches!(start, Start::Recording | Start::Unanswered) {
             stop(jvm, Some(&folders.inbox.join(format!("stopped-pid-{}-.jfr", jvm.process))));
         }
-        let mut files = dumps(jvm, folders);
-        let repository = repository::find(jvm, self.began);
-        if let Some(repository) = &repository
-            && files.is_empty()
-            && is_recording
-        {
-            files = repository::chunks(repository);
+        let dumps = dumps(jvm, folders);
+        let mut files = dumps.clone();
+        if files.is_empty() && is_recording {
+            files = match repository::emergency_dump(jvm, self.began) {
+                Some(dump) => vec![dump],
+                None => repository::find(jvm, self.began).map(|found| repository::chunks(&found)).unwrap_or_default(),
+            };
         }
         let result = folders.results.join(format!("samples-pid{}.jfr", jvm.process));
-        let copied = samples::copy(&files, &result).map_err(|error| error.to_string())?;
-        if let Some(repository) = repository
-            && jvm.has_ended
-            && !copied.saw_other_events
-            && !uses_jfr_itself(jvm, folders)
-        {
-            let _ = fs::remove_dir_all(repository);
-        }
-        for dump in files.iter().filter(|file| file.starts_with(&folders.inbox)) {
+        let copied = fs::File::create(&result).and_then(|mut out| samples::copy(&files, &mut out));
+        for dump in dumps {
             let _ = fs::remove_file(dump);
         }
+        if !copied.as_ref().is_ok_and(|copied| copied.chunks > 0) {
+            let _ = fs::remove_file(result);
+        }
+        let copied = copied.map_err(|error| error.to_string())?;
         match start {
             Start::Refused(cause) => Err(cause),
+            Start::Unanswered if copied.chunks == 0 => Err("it did not answer when JFR was to start".to_owned()),
             Start::Recording if copied.chunks == 0 => Err("it ended before JFR had written any".to_owned()),
-            Start::Recording | Start::TooLate => Ok(()),
+            Start::Recording | Start::Unanswered | Start::TooLate => Ok(()),
         }
     }
 }
@@ -137,7 +156,12 @@ impl Driver for Jfr {
             }
         }
         empty_settings(folders);
-        let causes: Vec<_> = by_cause.iter().map(|(cause, jvms)| format!("JVM {}: {cause}", jvms.join(", "))).collect();
+        remove_leftovers(folders, jvms, self.began);
+        let mut causes: Vec<_> =
+            by_cause.iter().map(|(cause, jvms)| format!("JVM {}: {cause}", jvms.join(", "))).collect();
+        if causes.is_empty() && !entries(&folders.results).iter().any(|(name, _)| name.ends_with(".jfr")) {
+            causes.push("every JVM ended before JFR had started".to_owned());
+        }
         Exported { shortfall: Some(causes.join("; ")).filter(|text| !text.is_empty()), failure_code: None }
     }
 }
@@ -146,16 +170,24 @@ impl Starter {
     fn spawn(jvm: &Jvm, folders: &Folders) -> io::Result<Self> {
         let process = jvm.process;
         let java_home = jvm.head.as_ref().and_then(|head| head.java_home.clone());
-        let command = format!("JFR.start {}", parameters(folders, "\"").join(" "));
+        let settings = if uses_jfr_itself(jvm, folders) { slow_settings(folders) } else { settings(folders) };
+        let command = format!("JFR.start {}", parameters(&settings, folders, "\"").join(" "));
+        let writes_archive = WRITES_ARCHIVE.iter().any(|sign| arguments(jvm).contains(sign));
         let is_wanted = Arc::new(AtomicBool::new(true));
         let is_still_wanted = Arc::clone(&is_wanted);
         let thread = std::thread::Builder::new().spawn(move || {
+            if writes_archive {
+                return Start::Refused("it writes a class-data archive, which JFR would change".to_owned());
+            }
             if !attach::wait_until_started(process, || is_still_wanted.load(SeqCst)) {
                 return Start::TooLate;
             }
             let answer = attach::run(process, java_home.as_deref(), &command);
             if answer.as_ref().is_ok_and(|answer| answer.contains("Started recording")) {
                 return Start::Recording;
+            }
+            if answer.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock) {
+                return Start::Unanswered;
             }
             // A JVM that is on its way out fails in many ways, none of which is news.
             std::thread::sleep(Duration::from_millis(200));
@@ -175,10 +207,10 @@ fn refusal(answer: io::Result<String>) -> String {
     }
 }
 
-fn parameters(folders: &Folders, quote: &str) -> [String; 4] {
+fn parameters(settings: &Path, folders: &Folders, quote: &str) -> [String; 4] {
     [
         format!("name={RECORDING_NAME}"),
-        format!("settings={quote}{}{quote}", settings(folders).display()),
+        format!("settings={quote}{}{quote}", settings.display()),
         // Given a folder, each JVM makes up a name of its own.
         format!("filename={quote}{}{quote}", folders.inbox.display()),
         "dumponexit=true".to_owned(),
@@ -196,7 +228,7 @@ fn may_clash(arguments: &[OsString]) -> bool {
 
 /// None for a JVM without the flight recorder.
 fn starting_arguments(java: &Java<'_>, folders: &Folders) -> Vec<String> {
-    let start = format!("-XX:StartFlightRecording={}", parameters(folders, "").join(","));
+    let start = format!("-XX:StartFlightRecording={}", parameters(&settings(folders), folders, "").join(","));
     match java.query(&["--list-modules"]) {
         Ok(modules) if modules.lines().any(|module| module.split('@').next() == Some("jdk.jfr")) => {
             // JFR's greeting on stdout would upset whatever reads that.
@@ -243,6 +275,27 @@ fn stop(jvm: &Jvm, destination: Option<&Path>) {
 /// A later fork that gets our argument from its parent needs the file, but should take no samples.
 fn empty_settings(folders: &Folders) {
     let _ = folders.swap_in(&settings(folders), "<configuration version=\"2.0\"></configuration>\n");
+}
+
+/// Removes what JFR left of JVMs that did not end normally, unless the user was recording too.
+pub(in crate::record) fn remove_leftovers(folders: &Folders, jvms: &Jvms<'_>, since: SystemTime) {
+    if !settings(folders).exists() {
+        return;
+    }
+    let is_only_ours =
+        |files: &[PathBuf]| samples::copy(files, &mut io::sink()).is_ok_and(|seen| !seen.saw_other_events);
+    for jvm in jvms.iter().filter(|jvm| jvm.has_ended && !uses_jfr_itself(jvm, folders)) {
+        if let Some(found) = repository::find(jvm, since)
+            && is_only_ours(&repository::chunks(&found))
+        {
+            let _ = fs::remove_dir_all(found);
+        }
+        if let Some(dump) = repository::emergency_dump(jvm, since)
+            && is_only_ours(std::slice::from_ref(&dump))
+        {
+            let _ = fs::remove_file(dump);
+        }
+    }
 }
 
 /// Stops the recordings of a run that nobody will report on.

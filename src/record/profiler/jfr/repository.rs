@@ -1,4 +1,5 @@
 //! The folder in which JFR keeps a JVM's chunks until a recording ends. It stays when the JVM is killed.
+//! JDK 8 and 11 also copy it to their working folder at `Runtime.halt`, as later ones do when they crash.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -14,12 +15,18 @@ const CLOCK_SLACK: Duration = Duration::from_secs(2);
 pub(super) fn find(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
     let head = jvm.head.as_ref()?;
     let parent = head.jfr_repository.as_ref().or(head.temp_folder.as_ref()).unwrap_or(&JVM_TEMP);
-    let is_new = |path: &Path| {
-        let about = path.symlink_metadata();
-        about.is_ok_and(|about| about.is_dir() && about.modified().is_ok_and(|time| time + CLOCK_SLACK >= since))
-    };
-    let found = entries(parent).into_iter().find(|(name, path)| is_name_for(name, jvm.process) && is_new(path));
+    let found = entries(parent).into_iter().find(|(name, path)| is_name_for(name, jvm.process) && is_new(path, since));
     found.map(|(_, path)| path)
+}
+
+pub(super) fn emergency_dump(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
+    let dump = jvm.head.as_ref()?.working_folder.join(format!("hs_err_pid{}.jfr", jvm.process));
+    Some(dump).filter(|dump| is_new(dump, since))
+}
+
+fn is_new(path: &Path, since: SystemTime) -> bool {
+    let about = path.symlink_metadata();
+    about.is_ok_and(|about| !about.is_symlink() && about.modified().is_ok_and(|time| time + CLOCK_SLACK >= since))
 }
 
 /// As in `2025_01_31_23_59_59_4711`.

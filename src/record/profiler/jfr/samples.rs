@@ -7,9 +7,9 @@
 //! strings, which only other events use. A chunk that was never finished is copied up to its last flush, where its
 //! header ends it, and marked as finished.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use jfrs::reader::JfrReader;
 
@@ -32,10 +32,8 @@ pub(super) struct Copied {
     pub saw_other_events: bool,
 }
 
-/// `destination` is not left behind if no chunk could be read.
-pub(super) fn copy(files: &[PathBuf], destination: &Path) -> io::Result<Copied> {
+pub(super) fn copy(files: &[PathBuf], out: &mut impl Write) -> io::Result<Copied> {
     let mut copied = Copied::default();
-    let mut out = File::create(destination)?;
     for file in files {
         let mut file = File::open(file)?;
         while let Some(chunk) = next_chunk(&mut file)? {
@@ -44,10 +42,6 @@ pub(super) fn copy(files: &[PathBuf], destination: &Path) -> io::Result<Copied> 
                 copied.chunks += 1;
             }
         }
-    }
-    if copied.chunks == 0 {
-        drop(out);
-        fs::remove_file(destination)?;
     }
     Ok(copied)
 }
