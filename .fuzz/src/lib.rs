@@ -2,7 +2,7 @@
 
 use jarscan::class::{Bootstraps, Chains, ClassFile, Index};
 use jarscan::flow::{Analysis, Purpose};
-use jarscan::jit::{Log, Wanted};
+use jarscan::jit::{LogBuilder, Origin, Wanted};
 use jarscan::ops::freq_inline::FreqInline;
 use jarscan::scan::Scanner;
 
@@ -42,10 +42,10 @@ pub fn file(bytes: &[u8]) {
 
 /// Reads the parts of `bytes` between form feeds as the files of one run, or all of it if it is binary.
 pub fn logs(start: &[u8], bytes: &[u8]) {
-    let mut log = Log::new(Wanted { compilations: true, all_refusals: true });
+    let mut log = LogBuilder::new(Wanted { compilations: true, all_refusals: true });
     let bytes = [start, bytes].concat();
     for file in bytes.splitn(if bytes.starts_with(b"FLR") { 1 } else { 4 }, |&byte| byte == 0x0C) {
-        let _ = log.read("perf-7.map".as_ref(), file);
+        let _ = log.read("perf-7.map".as_ref(), Origin::Record, file);
     }
-    log.finish();
+    log.build();
 }

@@ -1,4 +1,4 @@
-use super::MethodId;
+use super::methods::MethodId;
 
 /// What made some machine code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +73,8 @@ impl Outcome {
 pub struct Compilation {
     /// The file that it came from, by its position in [`Log::files`](super::Log::files).
     pub file: u32,
+    /// The JVM that made it, by its position in [`Log::jvms`](super::Log::jvms).
+    pub jvm: u32,
     /// The JVM's number for it.
     pub id: u32,
     /// The method.
@@ -109,6 +111,7 @@ impl Compilation {
     pub(super) fn new(id: u32, method: MethodId) -> Self {
         Self {
             file: 0,
+            jvm: 0,
             id,
             method,
             compiler: None,

@@ -15,11 +15,25 @@ pub struct MethodName {
     pub class: String,
     /// Its name.
     pub name: String,
-    /// Text logs have none.
+    /// Text logs have none, and some profilers leave out the result.
     pub descriptor: Option<String>,
     /// Bytes of bytecode. Recordings and code lists have none.
     pub size: Option<u32>,
 }
+
+impl MethodName {
+    /// Whether it is in the JDK's own libraries.
+    pub(super) fn is_of_jdk(&self) -> bool {
+        JDK_PACKAGES.iter().any(|package| self.class.starts_with(package))
+    }
+
+    /// Whether it is in the flight recorder's own code.
+    pub(super) fn is_of_recorder(&self) -> bool {
+        self.class.starts_with("jdk.jfr.")
+    }
+}
+
+const JDK_PACKAGES: [&str; 4] = ["java.", "jdk.internal.", "jdk.jfr.", "sun."];
 
 /// The methods of a log.
 #[derive(Debug, Default)]

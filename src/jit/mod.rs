@@ -1,46 +1,33 @@
-//! What a JVM says about its compilers, in one small model. Each kind of file has a reader of its own.
+//! What a JVM says about its compilers, in one small model.
 //!
-//! The kind is recognised from the content. Nothing but names and numbers is taken from a file:
-//! its system properties and command line stay out of the model.
+//! A [`LogBuilder`] reads files of any kind, each recognised by its content. It then works out which of them
+//! describe the same JVM, so that the finished [`Log`] counts each event once. Nothing but names and numbers is
+//! taken from a file: its system properties and command line stay out of the model.
 
-mod code_heaps;
-mod code_list;
+mod builder;
 mod compilation;
-mod graal;
-mod jfr;
-mod log_compilation;
+mod decision;
+mod error;
+mod file;
+mod log;
+mod merge;
 mod methods;
-mod model;
-mod native;
-mod perf_map;
-mod perf_script;
-mod print_compilation;
+mod part;
 mod read;
+mod reading;
 mod reasons;
-mod runs;
-mod text;
-mod xctrace;
-mod xml;
+mod samples;
+mod settings;
 
+pub use builder::LogBuilder;
 pub use compilation::{Compilation, Compiler, Outcome};
+pub use decision::{Heat, Reason, Refusal, SiteCounts};
+pub use error::Error;
+pub use file::{FileKind, FileSummary, Heap, Origin};
+pub use log::{Jvm, Log};
 pub use methods::{MethodId, MethodName, Methods};
-pub use model::{FileKind, FileSummary, Heap, Log, Reason, Refusal, Samples, SiteCounts, Wanted};
-pub use native::NativeSample;
-pub use read::LONGEST_LINE;
-pub use reasons::HOT_TOO_BIG;
-pub use xctrace::TraceContents;
-
-/// Why a file could not be read to its end. What came before is in the model.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)] // The messages say it.
-pub enum Error {
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    #[error("not a JIT log, a JFR recording, a code list or a profile")]
-    UnknownKind,
-    #[error("byte {0}: {1}")]
-    At(u64, String),
-    #[error("{0}")]
-    Content(String),
-}
+pub use read::{LONGEST_LINE, TraceContents};
+pub use reading::Wanted;
+pub use reasons::{HOT_TOO_BIG, TOO_BIG};
+pub use samples::{NativeSample, Sampler, Samples};
+pub use settings::Settings;

@@ -1,12 +1,24 @@
 //! HotSpot's words for its inlining decisions. A text log has only these to show the compiler and the result.
 
-use super::Compiler::{self, C1, C2};
-use super::model::Decision;
+use super::compilation::Compiler::{self, C1, C2};
+use super::decision::{Decision, Reason};
 
 /// C2's refusal of a hot call because of the callee's size.
 pub const HOT_TOO_BIG: &str = "hot method too big";
 
-const TOO_BIG: &str = "too big";
+/// The same at a cold call, and at any call if `MaxInlineSize` is no less than `FreqInlineSize`.
+pub const TOO_BIG: &str = "too big";
+
+pub(super) const INLINE_HOT: &str = "inline (hot)";
+pub(super) const VIRTUAL_CALL: &str = "virtual call";
+pub(super) const TOO_LARGE_FOR_C1: &str = "callee is too large";
+
+impl Reason {
+    /// Whether it is given only for a call that has run.
+    pub fn proves_call(&self) -> bool {
+        proves_call(&self.text)
+    }
+}
 
 /// C1 decides on every call in the code. C2 judges by size only those that have run.
 pub(super) fn proves_call(reason: &str) -> bool {
@@ -19,8 +31,8 @@ pub(super) const UNSTATED: &str = "inline";
 /// The start of a reason, its compiler, and whether it means that the call was inlined. Where one
 /// starts with another, the longer comes first. The commonest come early.
 const KNOWN: &[(&str, Option<Compiler>, bool)] = &[
-    ("callee is too large", Some(C1), false),
-    ("inline (hot)", Some(C2), true),
+    (TOO_LARGE_FOR_C1, Some(C1), false),
+    (INLINE_HOT, Some(C2), true),
     ("inline", Some(C1), true),
     ("no static binding", Some(C1), false),
     ("accessor", Some(C2), true),
@@ -30,6 +42,10 @@ const KNOWN: &[(&str, Option<Compiler>, bool)] = &[
     ("force inline by annotation", None, true),
     ("force inline by CompileCommand", None, true),
     ("force inline by CompilerOracle", None, true),
+    ("force inline by ciReplay", None, true),
+    ("force (incremental) inline by ciReplay", Some(C2), true),
+    ("many throws", Some(C2), true),
+    ("late inline succeeded", Some(C2), true),
     ("receiver is statically known", Some(C1), true),
     ("not inlineable", Some(C1), false),
     ("callee uses too much stack", Some(C1), false),
@@ -42,7 +58,7 @@ const KNOWN: &[(&str, Option<Compiler>, bool)] = &[
     ("low call site frequency", Some(C2), false),
     ("never executed", Some(C2), false),
     ("call site not reached", Some(C2), false),
-    ("virtual call", Some(C2), false),
+    (VIRTUAL_CALL, Some(C2), false),
     ("exception method", Some(C2), false),
     ("recursive inlining is too deep", Some(C2), false),
     ("not compilable (unbalanced monitors)", Some(C2), false),

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::compilations::add;
 use super::join::{Join, Questions};
-use super::logs::{Logs, Need, require};
+use super::log_checks::Need;
+use super::logs::Logs;
 use super::{Command, Context, Error, Inputs};
 use crate::jit::{Compilation, Compiler, Heap, Log, MethodName, Outcome, Wanted};
 use crate::report::{Report, Table, TableBuilder};
@@ -26,18 +27,18 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let log = self.logs.read(context, Wanted { compilations: true, ..Wanted::default() })?;
-        require(Need::MachineCode, &log, context);
+        let logged = self.logs.read(context, Wanted { compilations: true, ..Wanted::default() }, Need::MachineCode)?;
+        let log = &logged.log;
         let packages = self.inputs.filters.scanner()?.packages;
         let is_wanted = |compilation: &&Compilation| {
             compilation.machine_code.is_some() && packages.admits_dotted(&log.methods[compilation.method].class)
         };
         let installed = || log.compilations.iter().filter(is_wanted);
-        let paths = self.inputs.optional_paths(context)?;
+        let paths = logged.jars(self.inputs.optional_paths(context)?);
         let wanted = installed().map(|compilation| (compilation.method, Questions::default()));
-        let join = Join::new(context, (&paths, &self.inputs.filters), &log, wanted, 0)?;
-        let mut code: Vec<Code> = installed().map(|compilation| Code::new(&log, &join, compilation)).collect();
-        code.sort_by_key(|code| (Reverse(code.compilation.machine_code), code.compilation.file, code.compilation.id));
+        let join = Join::new(context, (&paths, &self.inputs.filters), log, wanted)?;
+        let mut code: Vec<Code> = installed().map(|compilation| Code::new(log, &join, compilation)).collect();
+        code.sort_by_key(|code| (Reverse(code.compilation.machine_code), code.compilation.jvm, code.compilation.id));
 
         let mut all = Totals::default();
         code.iter().for_each(|code| all.add(code));
@@ -63,10 +64,10 @@ struct Code {
 impl Code {
     fn new(log: &Log, join: &Join<'_>, compilation: &Compilation) -> Self {
         // Another process can have a heap at the same address.
-        let process = |file: u32| log.files[file as usize].process;
+        let process = |jvm: u32| log.jvms[jvm as usize].process;
         let holds = |heap: &Heap| {
             compilation.address.is_some_and(|address| heap.addresses.contains(&address.get()))
-                && process(heap.file).zip(process(compilation.file)).is_none_or(|(a, b)| a == b)
+                && (heap.jvm == compilation.jvm || process(heap.jvm).zip(process(compilation.jvm)).is_none())
         };
         let code_type = match (compilation.compiler, compilation.tier) {
             (Some(Compiler::Native), _) => "native wrapper".to_owned(),

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::logs::{Logs, Need, require};
+use super::log_checks::Need;
+use super::logs::Logs;
 use super::{Command, Context, Error};
 use crate::jit::{Compilation, Compiler, Log, MethodName, Outcome, Wanted};
 use crate::report::{Cell, Report, Table, TableBuilder};
@@ -21,11 +22,11 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let mut log = self.logs.read(context, Wanted { compilations: true, ..Wanted::default() })?;
-        require(Need::Compilations, &log, context);
+        let wanted = Wanted { compilations: true, ..Wanted::default() };
+        let mut log = self.logs.read(context, wanted, Need::Compilations)?.log;
         let (compilers, recompiled) = (compilers(&log), recompiled(&log));
         log.compilations.sort_unstable_by_key(|compilation| {
-            (compilation.file, compilation.id, compilation.method, compilation.outcome)
+            (compilation.jvm, compilation.id, compilation.method, compilation.outcome)
         });
         let count = log.compilations.len() as u64;
         Ok(Report::new("Compilations", [table(log), compilers, recompiled]).count(count, "compilations"))
@@ -151,10 +152,7 @@ fn recompiled(log: &Log) -> Table {
         compilation.compiler != Some(Compiler::Native) && compilation.outcome != Some(Outcome::Stale)
     };
     for compilation in log.compilations.iter().filter(is_compiled) {
-        totals
-            .entry((&log.methods[compilation.method], log.files[compilation.file as usize].run))
-            .or_default()
-            .add(log, compilation);
+        totals.entry((&log.methods[compilation.method], compilation.jvm)).or_default().add(log, compilation);
     }
     let mut rows: Vec<_> = totals
         .into_iter()

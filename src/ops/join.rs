@@ -15,7 +15,8 @@ use crate::scan::{Method, Operation};
 /// What to find out about the methods of one name.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Questions {
-    pub advice: bool,
+    /// The size that advice should get them within.
+    pub advice_limit: Option<u32>,
     /// Where they call the methods that need advice.
     pub calls: bool,
 }
@@ -53,15 +54,17 @@ impl<'a> Join<'a> {
         context: &mut Context,
         (paths, filters): (&[PathBuf], &Filters),
         log: &'a Log,
-        wanted: impl Iterator<Item = (MethodId, Questions)>,
-        limit: u32,
+        wanted: impl IntoIterator<Item = (MethodId, Questions)>,
     ) -> Result<Self, Error> {
-        let mut lookup = Lookup { wanted: HashMap::default(), advised: HashSet::default(), limit };
-        for (id, Questions { advice, calls }) in wanted {
+        let mut lookup = Lookup { wanted: HashMap::default(), advised: HashSet::default() };
+        for (id, Questions { advice_limit, calls }) in wanted {
             let method = &log.methods[id];
             let questions = lookup.wanted.entry(&method.class).or_default().entry(&method.name).or_default();
-            *questions = Questions { advice: questions.advice || advice, calls: questions.calls || calls };
-            lookup.advised.extend(advice.then_some(&*method.name));
+            questions.advice_limit = questions.advice_limit.into_iter().chain(advice_limit).min();
+            questions.calls |= calls;
+            if advice_limit.is_some() {
+                lookup.advised.insert(&method.name);
+            }
         }
         let names = ClassNames::Exactly(
             lookup.wanted.keys().map(|class| class.rsplit('.').next().unwrap_or(class).as_bytes().to_vec()).collect(),
@@ -114,7 +117,7 @@ impl<'a> Join<'a> {
         let declared = overloads.iter().find(is_it).cloned();
         let namesakes: BTreeSet<_> = overloads
             .iter()
-            .filter(|other| name.descriptor.as_ref().is_none_or(|own| own == other.row.descriptor()))
+            .filter(|other| name.descriptor.as_ref().is_none_or(|own| other.row.descriptor().starts_with(own)))
             .map(|other| other.row.size())
             .collect();
         let is_other_build = candidates == 0 && name.size > Some(0) && !overloads.is_empty();
@@ -144,7 +147,8 @@ impl<'a> Join<'a> {
 /// Fills in the descriptor or the size if only one of the `known` fits. Returns how many do.
 fn complete<'a>(name: &mut MethodName, known: impl Iterator<Item = (&'a str, u32)>) -> usize {
     let fits = |&(descriptor, size): &(&str, u32)| {
-        name.descriptor.as_ref().is_none_or(|own| own == descriptor) && name.size.is_none_or(|own| own == size)
+        name.descriptor.as_ref().is_none_or(|own| descriptor.starts_with(own))
+            && name.size.is_none_or(|own| own == size)
     };
     let fitting: BTreeSet<_> = known.filter(fits).collect();
     if let (Some(&(descriptor, size)), 1) = (fitting.first(), fitting.len()) {
@@ -156,7 +160,6 @@ fn complete<'a>(name: &mut MethodName, known: impl Iterator<Item = (&'a str, u32
 struct Lookup<'a> {
     wanted: HashMap<&'a str, HashMap<&'a str, Questions>>,
     advised: HashSet<&'a str>,
-    limit: u32,
 }
 
 impl Operation for Lookup<'_> {
@@ -168,8 +171,10 @@ impl Operation for Lookup<'_> {
         else {
             return Ok(());
         };
-        let needs_advice = questions.advice && method.code.size() > self.limit;
-        let suggestion = if needs_advice { method.analysis()?.top_suggestion(self.limit)? } else { None };
+        let suggestion = match questions.advice_limit {
+            Some(limit) if method.code.size() > limit => method.analysis()?.top_suggestion(limit)?,
+            _ => None,
+        };
         let instructions = if questions.calls { method.instructions()? } else { &[] };
         let calls =
             instructions.iter().filter(|instruction| instruction.opcode.flow() == Flow::Call).filter_map(|call| {

@@ -16,6 +16,7 @@ mod jars;
 #[doc(hidden)]
 pub mod jitwatch;
 mod join;
+mod log_checks;
 mod logs;
 mod map;
 mod method_row;

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::hot::Listing;
-use super::logs::{Logs, Need, judge};
+use super::logs::{Logged, Logs};
 use super::{Command, Context, Error, Inputs};
 use crate::input::Problem;
-use crate::jit::Log;
 use crate::record::{Manifest, Profiler, Recorder};
 use crate::report::Report;
 
@@ -53,7 +52,7 @@ fn parse_duration(text: &str) -> Result<Duration, &'static str> {
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         if context.is_rehearsal {
-            return self.listing.report(context, &Log::default(), &[], &self.inputs);
+            return self.listing.report(context, &Logged::default(), &[], &self.inputs.filters);
         }
         // Every mistake must show before the program runs, since that can take hours.
         self.listing.reserve_output(context)?;
@@ -79,27 +78,12 @@ impl Command for Options {
         if let Err(error) = manifest.write(&recording.results()) {
             context.problems.push(Problem::new(Manifest::FILE_NAME, error));
         }
-        let has_failed = recording.failure.is_some();
-        context.problems.extend(recording.failure.take().map(|failure| Problem::new(program.display(), failure)));
-        context.warnings.append(&mut recording.notes);
         let kept = self.keep.as_ref().filter(|folder| {
             recording.keep(folder).map_err(|error| context.problems.push(Problem::new(folder.display(), error))).is_ok()
         });
-
-        let log = Logs { jit: vec![kept.cloned().unwrap_or_else(|| recording.results())] }
-            .read(context, self.listing.wanted())?;
-        if !log.reasons.is_empty() {
-            // A helper JVM that ended before it compiled anything is no news.
-            judge(Need::Decisions, &log, context);
-        } else if !has_failed {
-            context.problems.push(Problem::new(
-                program.display(),
-                "its JVMs made no inlining decision: they were too brief, or used neither C1 nor C2",
-            ));
-        }
-        let report = self.listing.report(context, &log, &paths, &self.inputs);
-        context.examined = vec![program];
-        report
+        let logs = Logs { jit: vec![kept.cloned().unwrap_or_else(|| recording.results())] };
+        let logged = self.listing.read(context, &logs)?;
+        self.listing.report(context, &logged, &paths, &self.inputs.filters)
     }
 }
 

@@ -57,12 +57,11 @@ fn logs_saved_on_windows_read_the_same() {
     for name in ["print-inlining.txt", "log-compilation.xml"] {
         let text = scratch.read(&format!("jit/{name}")).replace('\n', "\r\n");
         let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let command = format!("hot --jit jit/{name} --all --format json");
+        let clean = scratch.stdout(&command);
         for saved in [text.as_bytes(), &utf16] {
-            scratch.write("saved", saved);
-            assert_eq!(
-                scratch.stdout("hot --jit saved --all --format json"),
-                scratch.stdout(&format!("hot --jit jit/{name} --all --format json"))
-            );
+            scratch.write(format!("jit/{name}"), saved);
+            assert_eq!(scratch.stdout(&command), clean);
         }
     }
 }

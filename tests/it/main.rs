@@ -16,6 +16,7 @@ mod jdk;
 mod jit_tables;
 mod jitwatch;
 mod libreoffice;
+mod logs_as_brought;
 mod manual;
 mod map;
 mod method_names;
@@ -29,6 +30,7 @@ mod record;
 mod record_safety;
 mod rule;
 mod run;
+mod runs;
 #[cfg(target_os = "linux")]
 mod stress;
 #[cfg(unix)]

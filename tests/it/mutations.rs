@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use jarscan::class::{ClassFile, Index};
 use jarscan::flow::Analysis;
-use jarscan::jit::{Log, Wanted};
+use jarscan::jit::{LogBuilder, Origin, Wanted};
 use jarscan::ops::freq_inline::FreqInline;
 use jarscan::scan::Scanner;
 
@@ -108,7 +108,11 @@ fn damaged_logs_never_panic() {
     ] {
         let bytes = std::fs::read(crate::run::repository("tests/data/jit").join(name)).unwrap();
         let read = |bytes: &[u8]| {
-            Log::new(Wanted { compilations: true, all_refusals: true }).read(name.as_ref(), bytes).is_ok()
+            let mut builder = LogBuilder::new(Wanted { compilations: true, all_refusals: true });
+            // Twice, so that the files are compared and joined.
+            let outcomes = [Origin::User, Origin::Record].map(|origin| builder.read(name.as_ref(), origin, bytes));
+            builder.build();
+            outcomes.iter().all(Result::is_ok)
         };
         assert!(read(&bytes));
         for _ in 0..10 {

@@ -1,6 +1,6 @@
 //! Native profiles, and the names that their addresses get.
 
-use jarscan::jit::{Log, Wanted};
+use jarscan::jit::{LogBuilder, Origin, Wanted};
 
 use crate::hot::logs;
 use crate::run::{Scratch, assert_contains, repository};
@@ -72,8 +72,9 @@ fn real_xctrace_exports_give_the_expected_samples() {
     for name in
         ["cpu-profile", "cpu-profile.xcode14.0.1", "time-profile", "time-profile.xcode12.5", "time-profile.xcode26.4.1"]
     {
-        let mut log = Log::new(Wanted::default());
-        log.read_file(&repository(&format!("../shared/xctrace/{name}.xml"))).unwrap();
+        let mut builder = LogBuilder::new(Wanted::default());
+        builder.read_file(&repository(&format!("../shared/xctrace/{name}.xml")), Origin::User).unwrap();
+        let log = builder.build();
         let expected = std::fs::read_to_string(repository(&format!("../shared/xctrace/{name}.csv"))).unwrap();
         assert_eq!(log.native_samples.len(), expected.lines().count());
         for (sample, line) in log.native_samples.iter().zip(expected.lines()) {

@@ -1,18 +1,22 @@
 //! Which big methods mattered in a real run.
 
 mod commands;
-mod doubts;
 mod findings;
+mod limits;
+mod sites;
+mod warnings;
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use super::logs::{Logs, Need, require};
-use super::{Command, Context, Error, Inputs};
-use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
-use crate::jit::{Compiler, Log, MethodName, Samples, Wanted};
+use super::log_checks::Need;
+use super::logs::{Logged, Logs};
+use super::{Command, Context, Error, Filters, Inputs};
+use crate::hotspot::Verdict;
+use crate::jit::{Compiler, Log, Samples, Wanted};
 use crate::report::{Report, Table};
-use findings::{Caller, Finding, Findings};
+use findings::{Caller, Finding, Findings, Sampled, Search};
+use limits::Limits;
 
 /// Show which big methods a real run paid for, from the JVM's own logs
 #[derive(Debug, Clone, clap::Args)]
@@ -41,9 +45,9 @@ pub struct Listing {
     #[arg(long)]
     pub all: bool,
 
-    /// The JVM's -XX:FreqInlineSize
-    #[arg(long, value_name = "N", default_value_t = FREQ_INLINE_SIZE)]
-    pub freq_inline: u32,
+    /// The JVM's -XX:FreqInlineSize [default: what its log says, or 325]
+    #[arg(long, value_name = "N")]
+    pub freq_inline: Option<u32>,
 
     /// Write a -XX:CompileCommandFile that forces the listed methods inline
     #[arg(long, value_name = "FILE")]
@@ -53,18 +57,16 @@ pub struct Listing {
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         self.listing.reserve_output(context)?;
-        let log = self.logs.read(context, self.listing.wanted())?;
-        if context.table.as_deref() != Some("samples") || log.samples.is_empty() {
-            require(Need::Decisions, &log, context);
-        }
-        let paths = self.inputs.optional_paths(context)?;
-        self.listing.report(context, &log, &paths, &self.inputs)
+        let named = self.inputs.optional_paths(context)?;
+        let logged = self.listing.read(context, &self.logs)?;
+        self.listing.report(context, &logged, &logged.jars(named), &self.inputs.filters)
     }
 }
 
 impl Listing {
-    pub(super) fn wanted(&self) -> Wanted {
-        Wanted { all_refusals: self.all, ..Wanted::default() }
+    pub(super) fn read(&self, context: &mut Context, logs: &Logs) -> Result<Logged, Error> {
+        let need = if context.table.as_deref() == Some("samples") { Need::Samples } else { Need::Decisions };
+        logs.read(context, Wanted { all_refusals: self.all, ..Wanted::default() }, need)
     }
 
     pub(super) fn reserve_output(&self, context: &mut Context) -> Result<(), Error> {
@@ -74,44 +76,53 @@ impl Listing {
     pub(super) fn report(
         &self,
         context: &mut Context,
-        log: &Log,
-        paths: &[PathBuf],
-        inputs: &Inputs,
+        logged: &Logged,
+        jars: &[PathBuf],
+        filters: &Filters,
     ) -> Result<Report, Error> {
-        let findings = findings::find(context, log, (paths, &inputs.filters), self.freq_inline)?;
-        doubts::raise(context, log, &findings);
+        let log = &logged.log;
+        let limits = Limits::new(log, self.freq_inline);
+        let findings = Search { log, limits: &limits, lists_all: self.all }.run(context, jars, filters)?;
+        context.problems.extend(warnings::lack_of_c2(logged));
+        context.warnings.extend(warnings::about_findings(log, &findings));
+        context.warnings.extend(warnings::about_samples(log, &findings));
+        if self.freq_inline.is_none() {
+            context.warnings.extend(warnings::about_limits(log, &limits));
+        }
+        if let Some(program) = &logged.program {
+            context.examined = vec![program.into()];
+        }
         let Findings { hot, callers, sampled, .. } = findings;
-        if let Some(path) = self.emit_commands.as_deref().filter(|_| !context.is_rehearsal && !log.reasons.is_empty()) {
-            let listed = &hot[..hot.len().min(context.top.unwrap_or(usize::MAX))];
-            commands::write(path, listed, &mut context.warnings)?;
+        if let Some(path) = self.emit_commands.as_deref().filter(|_| !log.reasons.is_empty()) {
+            let is_shown = context.table.as_deref().is_none_or(|table| table.trim() == "hot");
+            let count = context.top.filter(|_| is_shown).map_or(hot.len(), |top| top.min(hot.len()));
+            commands::write(path, &hot[..count], &mut context.warnings)?;
         }
 
-        let (listed, decisions, mut samples) = (hot.len() as u64, log.reasons.values().sum(), Samples::default());
-        log.samples.values().for_each(|&more| samples += more);
-        let tables = [
-            hot_table(hot, self.freq_inline, samples),
-            callers_table(callers),
-            reasons_table(log),
-            samples_table(sampled, samples),
-        ];
-        let report = Report::new("Big methods that mattered in this run", tables);
-        let mut report = report
+        let mut samples = Samples::default();
+        for &more in log.samples.values() {
+            samples += more;
+        }
+        let listed = hot.len() as u64;
+        let tables =
+            [hot_table(hot, samples), callers_table(callers), reasons_table(log), samples_table(sampled, samples)];
+        let mut report = Report::new("Big methods that mattered in this run", tables)
             .count(listed, "methods listed")
-            .count(decisions, "inlining decisions")
-            .count(samples.count, "samples");
-        report.terms = Verdict::meanings(self.freq_inline).split_off(1);
+            .count(log.reasons.values().sum(), "inlining decisions")
+            .count(samples.count, if log.is_wall_clock { "samples of the wall clock" } else { "samples" });
+        report.terms = Verdict::meanings(limits.usual).split_off(1);
         report.advice = "To measure the gain before you edit code, force these methods inline with `--emit-commands FILE`. \
             `jarscan explain` says how to shrink each.";
         Ok(report)
     }
 }
 
-fn hot_table(hot: Vec<Finding>, limit: u32, total: Samples) -> Table {
+fn hot_table(hot: Vec<Finding>, total: Samples) -> Table {
     Table::of("hot", hot)
         .path("class", |row| (&row.method.name.class).into())
         .text("method", |row| (&row.method.name.name).into())
         .integer("size", |row| row.method.name.size)
-        .text("verdict", move |row| row.verdict(limit).map(Verdict::label).into())
+        .text("verdict", |row| row.verdict().map(Verdict::label).into())
         .integer("sites", |row| row.sites)
         .detail(2)
         .integer("refusals", |row| row.refusals)
@@ -124,7 +135,7 @@ fn hot_table(hot: Vec<Finding>, limit: u32, total: Samples) -> Table {
         .detail(1)
         .sentence("reason", |row| (&row.reason).into())
         .detail(3)
-        .integer("over_by", move |row| row.method.name.size.map(|size| size.saturating_sub(limit)))
+        .integer("over_by", |row| row.method.name.size.map(|size| size.saturating_sub(row.limit)))
         .detail(6)
         .signature(|row| row.method.name.descriptor.as_deref())
         .whereabouts(|row| row.method.declared.as_ref().map(|declared| &declared.row))
@@ -142,21 +153,25 @@ fn callers_table(callers: Vec<Caller>) -> Table {
         .path("class", |row| (&row.callee.class).into())
         .text("method", |row| (&row.callee.name).into())
         .integer("size", |row| row.callee.size)
-        .path("caller_class", |row| row.caller.as_ref().map(|caller| &caller.class).into())
-        .text("caller_method", |row| row.caller.as_ref().map(|caller| &caller.name).into())
-        .integer("offset", |row| row.offset)
+        .path("caller_class", |row| row.site.place.caller.as_ref().map(|caller| &caller.class).into())
+        .text("caller_method", |row| row.site.place.caller.as_ref().map(|caller| &caller.name).into())
+        .integer("offset", |row| row.site.place.offset)
         .integer("refusals", |row| row.counts.refusals)
         .detail(2)
         .integer("calls", |row| row.counts.calls)
         .detail(1)
-        .text("compiler", |row| row.reason.compiler.map(Compiler::label).into())
+        .text("compiler", |row| row.site.reason.compiler.map(Compiler::label).into())
         .detail(3)
-        .sentence("reason", |row| (&*row.reason.text).into())
+        .sentence("reason", |row| (&*row.site.reason.text).into())
         .detail(3)
         .text("descriptor", |row| row.callee.descriptor.as_ref().into())
         .detail(4)
-        .text("caller_descriptor", |row| row.caller.as_ref().and_then(|caller| caller.descriptor.as_ref()).into())
+        .text("caller_descriptor", |row| {
+            row.site.place.caller.as_ref().and_then(|caller| caller.descriptor.as_ref()).into()
+        })
         .detail(5)
+        .path("jvm", |row| (&row.site.jvm).into())
+        .detail(2)
         .build()
 }
 
@@ -171,15 +186,17 @@ fn reasons_table(log: &Log) -> Table {
         .build()
 }
 
-fn samples_table(sampled: Vec<(MethodName, Samples)>, total: Samples) -> Table {
+fn samples_table(sampled: Vec<Sampled>, total: Samples) -> Table {
     Table::of("samples", sampled)
-        .path("class", |row| (&row.0.class).into())
-        .text("method", |row| (&row.0.name).into())
-        .integer("size", |row| row.0.size)
-        .integer("samples", |row| row.1.count)
+        .path("class", |row| (&row.method.class).into())
+        .text("method", |row| (&row.method.name).into())
+        .integer("size", |row| row.method.size)
+        .integer("samples", |row| row.samples.count)
         .bars()
-        .percent("percent", total.weight, |row| row.1.weight)
-        .text("descriptor", |row| row.0.descriptor.as_ref().into())
+        .percent("percent", total.weight, |row| row.samples.weight)
+        .text("descriptor", |row| row.method.descriptor.as_ref().into())
         .detail(4)
+        .path("jvm", |row| (&row.jvm).into())
+        .detail(2)
         .build()
 }

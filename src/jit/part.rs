@@ -1,0 +1,99 @@
+//! What a reader finds, before it is known which files belong together.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::compilation::Compilation;
+use super::decision::{CallProfile, Site, SiteCounts};
+use super::file::{FileKind, Heap};
+use super::methods::MethodId;
+use super::samples::{CodeRange, NativeSample, Sampler, Samples};
+use super::settings::Settings;
+
+/// A time after 2001 is a date. A smaller one counts from the start of a JVM, a trace or the machine.
+pub(super) const FIRST_DATE_MILLISECONDS: i64 = 1_000_000_000_000;
+
+/// A stretch of one file that is of one kind: most files, a chunk of a recording, or one answer of `jcmd`.
+#[derive(Default)]
+pub(super) struct Part {
+    /// Its position among the files.
+    pub file: u32,
+    pub kind: FileKind,
+    pub process: Option<u32>,
+    /// When the JVM or the trace started, in milliseconds since 1970.
+    pub started: Option<i64>,
+    pub chunk: Option<Chunk>,
+    pub settings: Settings,
+    /// The JMH benchmarks that it shows running.
+    pub benchmarks: HashSet<String>,
+    /// Its compilations by id, in brief.
+    pub sightings: HashMap<u32, Sighting>,
+    /// Its compilations in full, if they are wanted.
+    pub compilations: Vec<Compilation>,
+    pub compiled: HashMap<MethodId, bool>,
+    pub decisions: Decisions,
+    /// The decisions made in compiling each method that our own profiler may have made hot.
+    pub suspect_decisions: HashMap<MethodId, Decisions>,
+    /// When our own profiler had finished starting, in milliseconds since the JVM started.
+    pub profiler_ready: Option<u32>,
+    /// When each of the JDK's methods was first queued for compilation, on the same clock.
+    pub first_queued: HashMap<MethodId, u32>,
+    /// With weights as the sampler gives them.
+    pub samples: HashMap<(Sampler, MethodId), Samples>,
+    /// How many of the program's samples had each method anywhere on the stack.
+    pub on_stack: HashMap<MethodId, u64>,
+    pub native_samples: Vec<NativeSample>,
+    pub code: Vec<CodeRange>,
+    pub heaps: Vec<Heap>,
+}
+
+/// Tells one chunk of a recording from another.
+#[derive(Clone)]
+pub(super) struct Chunk {
+    /// Nanoseconds since 1970.
+    pub time: Range<i64>,
+    pub start_ticks: i64,
+    pub events: u64,
+}
+
+/// Enough of a compilation to find it again in another file.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub method: MethodId,
+    /// Whether this part has the start of the compilation, and not only what became of its code.
+    pub has_start: bool,
+    /// When it started, in milliseconds: a date, or the JVM's uptime.
+    pub time: Option<i64>,
+}
+
+/// Inlining decisions. Reasons are positions in the list of all reasons.
+#[derive(Default)]
+pub(super) struct Decisions {
+    pub counts: HashMap<usize, u64>,
+    pub refusals: HashMap<(Site, usize), RefusedSite>,
+    pub judged: HashSet<MethodId>,
+    pub virtual_calls: HashSet<MethodId>,
+    pub huge_callees: HashMap<MethodId, bool>,
+    pub largest_inlined: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct RefusedSite {
+    pub counts: SiteCounts,
+    /// From the compilation that saw the most calls.
+    pub profile: Option<CallProfile>,
+}
+
+impl Part {
+    /// The decisions of every compilation.
+    pub fn all_decisions(&self) -> impl Iterator<Item = &Decisions> {
+        self.suspect_decisions.values().chain([&self.decisions])
+    }
+
+    /// How often one of these reasons was given.
+    pub fn count_of(&self, is_counted: impl Fn(usize) -> bool) -> u64 {
+        let counts = self.all_decisions().flat_map(|decisions| &decisions.counts);
+        counts.filter(|&(&reason, _)| is_counted(reason)).map(|(_, count)| count).sum()
+    }
+}
