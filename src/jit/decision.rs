@@ -29,10 +29,19 @@ pub(super) struct Decision<'a> {
 pub enum Heat {
     /// It was cold, or was refused for another reason.
     Cold,
+    /// C2 took it for cold only because its caller had no profile yet, as happens when the queue is long.
+    Unprofiled,
     /// HotSpot has the same words for a hot and a cold call here, and the log has no counts that decide.
     Unknown,
     /// It was hot.
     Hot,
+}
+
+impl Heat {
+    /// Whether the refusal is worth a row with no samples to back it.
+    pub fn is_finding(self) -> bool {
+        self >= Self::Unknown
+    }
 }
 
 /// A call that was not inlined.

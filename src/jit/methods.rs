@@ -33,7 +33,7 @@ impl MethodName {
     }
 }
 
-const JDK_PACKAGES: [&str; 4] = ["java.", "jdk.internal.", "jdk.jfr.", "sun."];
+const JDK_PACKAGES: [&str; 6] = ["java.", "jdk.internal.", "jdk.jfr.", "sun.", "jdk.proxy", "com.sun.proxy."];
 
 /// The methods of a log.
 #[derive(Debug, Default)]

@@ -35,10 +35,12 @@ pub(super) struct Part {
     pub decisions: Decisions,
     /// The decisions made in compiling each method that our own profiler may have made hot.
     pub suspect_decisions: HashMap<MethodId, Decisions>,
-    /// When our own profiler had finished starting, in milliseconds since the JVM started.
-    pub profiler_ready: Option<u32>,
+    /// When the program's own code first got hot, in milliseconds since the JVM started.
+    pub program_started: Option<u32>,
     /// When each of the JDK's methods was first queued for compilation, on the same clock.
     pub first_queued: HashMap<MethodId, u32>,
+    /// The methods that each thread had queued.
+    pub queued_by_thread: HashMap<u64, HashSet<MethodId>>,
     /// With weights as the sampler gives them.
     pub samples: HashMap<(Sampler, MethodId), Samples>,
     /// How many of the program's samples had each method anywhere on the stack.

@@ -166,10 +166,25 @@ fn the_limits_and_the_counts_of_the_log_decide_what_is_hot() {
 fn what_the_profiler_caused_is_left_out_and_a_kept_folder_gives_the_report_again() {
     let scratch = Scratch::new();
     assert_contains(&scratch.error("record -- java -jar app.jar 0"), "the run was too short");
+    let in_script = scratch.with("script", "java -Xbatch -jar app.jar 6000");
+    let attached = rows(&in_script.run("record --columns class -- sh script").stdout);
+    assert!(attached.len() == 2 && attached.iter().all(|class| class.starts_with("com.acme")), "{attached:?}");
+    let scratch = in_script;
     let recorded = scratch.run("record --keep kept -- java -Xbatch -jar app.jar 300");
     let mut classes: Vec<_> =
         rows(&recorded.stdout).iter().map(|row| row.split(' ').next().unwrap().to_owned()).collect();
     classes.sort();
     assert_eq!(classes, ["com.acme.shop.Pricing", "com.acme.shop.Shipping"]);
     assert_eq!(scratch.stdout("hot --jit kept"), recorded.stdout);
+}
+
+#[test]
+fn a_call_without_a_profile_is_listed_only_with_samples() {
+    let log = "<task compile_id='1' method='P site ()V'><type id='1' name='long'/><klass id='2' name='demo.Workload'/>\
+               <method id='3' holder='2' name='mix' return='1' arguments='1' bytes='400'/>\
+               <call method='3' count='-1'/><inline_fail reason='too big'/></task>";
+    let scratch =
+        logs().with("log", log).with("profile", "java 9 1.5: 7f0000001010 demo.Workload.mix(long) (jitted-7-1.so)\n");
+    assert!(rows(&scratch.run("hot --jit log").stdout).is_empty());
+    assert_eq!(scratch.rows("hot --jit log --jit profile", "method,reason"), ["mix too big"]);
 }

@@ -17,7 +17,9 @@ use crate::jit::reasons::{HOT_TOO_BIG, TOO_BIG};
 pub(super) fn add(log: &mut Log, jvm: u32, run: &[Part], reasons: &[Reason], wanted: Wanted) {
     let profiler_work = ProfilerWork::of(run, &log.methods);
     let mut kept = Vec::new();
-    for part in fullest_view(run, reasons) {
+    let view = fullest_view(run, reasons);
+    let has_counts = view.iter().any(|part| matches!(part.kind, FileKind::LogCompilation | FileKind::ThreadLog));
+    for part in view {
         kept.push(&part.decisions);
         for (&root, decisions) in &part.suspect_decisions {
             if !profiler_work.explains(root) {
@@ -26,7 +28,7 @@ pub(super) fn add(log: &mut Log, jvm: u32, run: &[Part], reasons: &[Reason], wan
         }
     }
     for decisions in kept {
-        add_refusals(log, jvm, decisions, reasons, wanted);
+        add_refusals(log, jvm, decisions, reasons, wanted, has_counts);
         for (&reason, &count) in &decisions.counts {
             *log.reasons.entry(reasons[reason].clone()).or_default() += count;
             log.jvms[jvm as usize].decisions += count;
@@ -41,18 +43,21 @@ pub(super) fn add(log: &mut Log, jvm: u32, run: &[Part], reasons: &[Reason], wan
     }
 }
 
-fn add_refusals(log: &mut Log, jvm: u32, decisions: &Decisions, reasons: &[Reason], wanted: Wanted) {
+fn add_refusals(log: &mut Log, jvm: u32, decisions: &Decisions, reasons: &[Reason], wanted: Wanted, has_counts: bool) {
     let settings = log.jvms[jvm as usize].settings;
     for ((site, reason), refused) in &decisions.refusals {
         let mut reason = reasons[*reason].clone();
         let callee = &log.methods[site.callee];
         let caller = site.caller.map(|caller| &*log.methods[caller]);
-        let heat = heat::of(&reason.text, callee, caller, refused.profile, &settings);
+        let mut heat = heat::of(&reason.text, callee, caller, refused.profile, &settings);
         if *reason.text == *HOT_TOO_BIG && heat != Heat::Hot {
             reason.text = TOO_BIG.into();
         }
         // A cold call of a big method is kept, since it may be the only sign that the method ran.
         let is_small = callee.size.is_some_and(|size| size <= settings.hot_limit());
+        if heat == Heat::Cold && *reason.text == *TOO_BIG && has_counts && refused.profile.is_none() && !is_small {
+            heat = Heat::Unprofiled;
+        }
         if heat == Heat::Cold && is_small && !wanted.all_refusals {
             continue;
         }

@@ -63,7 +63,7 @@ impl Finding {
     pub fn verdict(&self) -> Option<Verdict> {
         let by_size = self.method.name.size.map(|size| Verdict::of(size, self.limit));
         // The JVM's word counts, whatever its limit was.
-        if self.heat > Heat::Cold { by_size.max(Some(Verdict::TooBig)) } else { by_size }
+        if self.heat.is_finding() { by_size.max(Some(Verdict::TooBig)) } else { by_size }
     }
 }
 
@@ -81,6 +81,8 @@ struct Evidence {
     limit: Option<u32>,
     heat: Heat,
     sites: BTreeMap<Site, SiteCounts>,
+    /// Those of the sites that count only if there are no others.
+    unprofiled: BTreeSet<Site>,
     /// By the label of the JVM.
     samples: BTreeMap<String, Samples>,
     was_called: bool,
@@ -124,7 +126,8 @@ impl Search<'_> {
             if is_uncompiled && !is_interpreted {
                 findings.unproven.push(name);
             }
-            if is_interpreted || !seen.sites.is_empty() {
+            let lacks_evidence = seen.heat == Heat::Unprofiled && seen.samples.is_empty() && !self.lists_all;
+            if is_interpreted || (!seen.sites.is_empty() && !lacks_evidence) {
                 rows.push(self.row(seen, is_interpreted));
             }
         }
@@ -201,6 +204,9 @@ impl Search<'_> {
                 reason: refusal.reason.clone(),
                 jvm: log.jvms[refusal.jvm as usize].label.clone(),
             };
+            if refusal.heat == Heat::Unprofiled {
+                seen.unprofiled.insert(site.clone());
+            }
             seen.sites.entry(site).or_default().add(counts);
         }
         for (&id, &has_run) in &log.huge_callees {
@@ -237,7 +243,10 @@ impl Search<'_> {
 
     fn row(&self, seen: Evidence, is_interpreted: bool) -> (Finding, Vec<Caller>) {
         let samples = seen.all_samples();
-        let Evidence { mut method, limit, mut heat, sites, .. } = seen;
+        let Evidence { mut method, limit, mut heat, mut sites, unprofiled, .. } = seen;
+        if heat.is_finding() && !self.lists_all {
+            sites.retain(|site, _| !unprofiled.contains(site));
+        }
         let sites = sites::complete(sites);
         let mut places = BTreeMap::<&Place, SiteCounts>::new();
         for (site, &counts) in &sites {
@@ -249,7 +258,7 @@ impl Search<'_> {
         }
         reasons.sort_by_key(|&reason| (reason != NEVER_COMPILED, reason != HOT_TOO_BIG, reason));
         reasons.dedup();
-        if heat == Heat::Unknown && (samples.count > 0 || is_interpreted) {
+        if heat > Heat::Cold && (samples.count > 0 || is_interpreted) {
             heat = Heat::Hot;
         } else if heat == Heat::Unknown {
             method.note.get_or_insert_with(|| HEAT_UNKNOWN.to_owned());
@@ -279,6 +288,7 @@ fn evidence_of(evidence: &mut BTreeMap<MethodName, Evidence>, method: Joined) ->
         limit: None,
         heat: Heat::Cold,
         sites: BTreeMap::new(),
+        unprofiled: BTreeSet::new(),
         samples: BTreeMap::new(),
         was_called: false,
     })

@@ -87,7 +87,7 @@ impl Listing {
         context.warnings.extend(warnings::about_findings(log, &findings));
         context.warnings.extend(warnings::about_samples(log, &findings));
         if self.freq_inline.is_none() {
-            context.warnings.extend(warnings::about_limits(log, &limits));
+            context.warnings.extend(warnings::about_limits(log, &limits, &findings));
         }
         if let Some(program) = &logged.program {
             context.examined = vec![program.into()];

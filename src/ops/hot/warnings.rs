@@ -3,7 +3,7 @@
 use super::findings::Findings;
 use super::limits::Limits;
 use crate::input::Problem;
-use crate::jit::{Compiler, HOT_TOO_BIG, Heat, Log, MethodName, TOO_BIG};
+use crate::jit::{Compiler, HOT_TOO_BIG, Log, MethodName, TOO_BIG};
 use crate::ops::log_checks::is_largely_unread;
 use crate::ops::logs::Logged;
 use crate::report::text::abridged;
@@ -84,7 +84,7 @@ pub(super) fn about_samples(log: &Log, findings: &Findings) -> Vec<String> {
 }
 
 /// A text log does not name the JVM's limits, but its decisions may contradict the usual ones.
-pub(super) fn about_limits(log: &Log, limits: &Limits) -> Vec<String> {
+pub(super) fn about_limits(log: &Log, limits: &Limits, findings: &Findings) -> Vec<String> {
     let mut smallest_hot = vec![None; log.jvms.len()];
     let mut has_big_cold = vec![false; log.jvms.len()];
     for refusal in log.refusals.keys() {
@@ -94,7 +94,6 @@ pub(super) fn about_limits(log: &Log, limits: &Limits) -> Vec<String> {
         }
         has_big_cold[jvm] |= *refusal.reason.text == *TOO_BIG && size > Some(limits.of_jvm(refusal.jvm));
     }
-    let has_findings = log.refusals.keys().any(|refusal| refusal.heat > Heat::Cold);
     let mut warnings = Vec::new();
     for (number, jvm) in log.jvms.iter().enumerate() {
         let (label, limit) = (&jvm.label, limits.of_jvm(number as u32));
@@ -110,7 +109,7 @@ pub(super) fn about_limits(log: &Log, limits: &Limits) -> Vec<String> {
             ));
         }
         let may_lack_words = is_unstated && jvm.settings.max_inline_size.is_none();
-        if may_lack_words && has_big_cold[number] && !has_findings {
+        if may_lack_words && has_big_cold[number] && findings.hot.is_empty() {
             warnings.push(format!(
                 "{label}: methods over {limit} bytes were refused as 'too big'. That means a cold call, unless the JVM \
                  had -XX:MaxInlineSize={limit} or more; --all lists them"

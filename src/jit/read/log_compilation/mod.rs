@@ -60,13 +60,14 @@ struct Reader {
     task: Task,
     /// The compiler whose thread wrote the current tasks.
     thread: Option<Compiler>,
+    /// The thread that wrote the current part of `<tty>`.
+    writer: u64,
     content: Content,
     /// The text since the last line break.
     line: String,
     printed: text::Reader,
     /// What the JVM printed is a log of its own, which may say the same as the elements.
     printed_part: Part,
-    has_program_started: bool,
 }
 
 impl Reader {
@@ -120,7 +121,8 @@ impl Reader {
     fn start(&mut self, reading: &mut Reading, tag: &BytesStart<'_>) {
         match tag.name().0 {
             "task" => self.task.start(reading, tag, self.thread),
-            "task_queued" if reading.file.origin == Origin::Record => self.queued(reading, tag),
+            "task_queued" if reading.file.origin == Origin::Record => queued(reading, tag, self.writer),
+            "writer" => self.writer = number(attributes(tag, ["thread"])[0]).unwrap_or(0),
             "nmethod" => {
                 if let Some(compilation) = installed_code(reading, tag) {
                     reading.compile(compilation);
@@ -156,22 +158,6 @@ impl Reader {
         }
     }
 
-    /// The recorder starts before the program does, so its start-up lasts for as long as only the JDK gets hot.
-    fn queued(&mut self, reading: &mut Reading, tag: &BytesStart<'_>) {
-        let [spelled, bytes, stamp] = attributes(tag, ["method", "bytes", "stamp"]);
-        let method = spelled.and_then(|spelled| spelling::method(&mut reading.methods, spelled, number(bytes)));
-        let (Some(method), Some(time)) = (method, stamp.and_then(seconds_as_milliseconds)) else { return };
-        let name = &reading.methods[method];
-        if !name.is_of_jdk() {
-            self.has_program_started = true;
-            return;
-        }
-        if name.is_of_recorder() && !self.has_program_started {
-            reading.part.profiler_ready = Some(time);
-        }
-        reading.part.first_queued.entry(method).or_insert(time);
-    }
-
     fn finish(mut self, reading: &mut Reading) {
         self.task.end(reading);
         self.end_line(reading);
@@ -183,6 +169,18 @@ impl Reader {
         reading.part.settings.fill_from(&printed.settings);
         reading.end_part();
         reading.part = printed;
+    }
+}
+
+fn queued(reading: &mut Reading, tag: &BytesStart<'_>, thread: u64) {
+    let [spelled, bytes, stamp] = attributes(tag, ["method", "bytes", "stamp"]);
+    let method = spelled.and_then(|spelled| spelling::method(&mut reading.methods, spelled, number(bytes)));
+    let (Some(method), Some(time)) = (method, stamp.and_then(seconds_as_milliseconds)) else { return };
+    reading.part.queued_by_thread.entry(thread).or_default().insert(method);
+    if reading.methods[method].is_of_jdk() {
+        reading.part.first_queued.entry(method).or_insert(time);
+    } else {
+        reading.part.program_started.get_or_insert(time);
     }
 }
 
