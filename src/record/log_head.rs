@@ -16,6 +16,7 @@ const HEAD_BYTES: u64 = 8 << 20;
 pub(super) struct LogHead {
     pub class_path: Vec<PathBuf>,
     pub java_home: Option<PathBuf>,
+    pub is_jdk_8: bool,
     /// Empty if it is ours, or not known.
     pub working_folder: PathBuf,
     /// The JVM's options from all sources, joined by spaces.
@@ -71,6 +72,7 @@ pub(super) fn read(log: &Path, process: u32) -> Option<LogHead> {
     Some(LogHead {
         class_path: entries,
         java_home: path_property("java.home"),
+        is_jdk_8: property("java.vm.specification.version") == "1.8",
         temp_folder: path_property("java.io.tmpdir"),
         jfr_repository: jfr_repository(&arguments).map(|path| folder.join(path)),
         arguments,

@@ -81,12 +81,17 @@ fn a_jvm_that_outlives_the_command_keeps_its_own_recording_and_ours_gets_only_sa
     let java =
         "SECRET=swordfish java -XX:StartFlightRecording=filename=mine.jfr Subject work=2000 touch=worked until=go";
     let body = format!("({java}; echo $? > status) >/dev/null 2>&1 &\nuntil [ -e worked ]; do sleep 0.05; done");
-    assert_contains(&run_script(&scratch, "--keep kept", &body).stderr, "still running");
+    let ran = run_script(&scratch, "--keep kept", &body);
+    assert_contains(&ran.stderr, "still running");
     scratch.write("go", "");
     assert_eq!(wait_for_line(&scratch, "status"), "0");
 
     assert!(events(&scratch, ".", "mine.jfr", "InitialEnvironmentVariable") > 0);
-    assert!(events(&scratch, "kept", ".jfr", "ExecutionSample") > 0);
+    if java_version(&scratch) == 8 {
+        assert_contains(&ran.stderr, "a second one can crash JDK 8");
+    } else {
+        assert!(events(&scratch, "kept", ".jfr", "ExecutionSample") > 0);
+    }
     let has_secret = |path: &PathBuf| memchr::memmem::find(&fs::read(path).unwrap(), b"swordfish").is_some();
     assert!(has_secret(&scratch.path("mine.jfr")));
     let kept = files(scratch.path("kept"), "");

@@ -172,12 +172,12 @@ impl Starter {
         let java_home = jvm.head.as_ref().and_then(|head| head.java_home.clone());
         let settings = if uses_jfr_itself(jvm, folders) { slow_settings(folders) } else { settings(folders) };
         let command = format!("JFR.start {}", parameters(&settings, folders, "\"").join(" "));
-        let writes_archive = WRITES_ARCHIVE.iter().any(|sign| arguments(jvm).contains(sign));
+        let objection = objection(jvm);
         let is_wanted = Arc::new(AtomicBool::new(true));
         let is_still_wanted = Arc::clone(&is_wanted);
         let thread = std::thread::Builder::new().spawn(move || {
-            if writes_archive {
-                return Start::Refused("it writes a class-data archive, which JFR would change".to_owned());
+            if let Some(objection) = objection {
+                return Start::Refused(objection.to_owned());
             }
             if !attach::wait_until_started(process, || is_still_wanted.load(SeqCst)) {
                 return Start::TooLate;
@@ -195,6 +195,19 @@ impl Starter {
         })?;
         Ok(Self { is_wanted, thread })
     }
+}
+
+/// How a recording would harm this JVM.
+fn objection(jvm: &Jvm) -> Option<&'static str> {
+    if WRITES_ARCHIVE.iter().any(|sign| arguments(jvm).contains(sign)) {
+        return Some("it writes a class-data archive, which JFR would change");
+    }
+    // After a second recording has started beside a stock one, a thread that attaches during a collection crashes.
+    let is_jdk_8 = jvm.head.as_ref().is_some_and(|head| head.is_jdk_8);
+    if is_jdk_8 && arguments(jvm).contains("-XX:StartFlightRecording") {
+        return Some("it has a recording of its own, and a second one can crash JDK 8");
+    }
+    None
 }
 
 fn refusal(answer: io::Result<String>) -> String {
