@@ -78,6 +78,8 @@ pub struct FileSummary {
     pub is_superseded: bool,
     /// Whether nothing in it could show that another file is of the same run.
     pub is_unidentified: bool,
+    /// Whether it counts as one run with another file, on evidence that a second run could also give.
+    pub is_matched_by_guess: bool,
     /// Refusals as `hot method too big` whose line was torn, so that the method is unknown.
     pub torn_findings: u64,
     /// How many lines look like decisions, and could not be read.

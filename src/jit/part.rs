@@ -23,6 +23,10 @@ pub(super) struct Part {
     pub process: Option<u32>,
     /// When the JVM or the trace started, in milliseconds since 1970.
     pub started: Option<i64>,
+    /// async-profiler takes `started` from the system, which may give any later moment of the process.
+    pub is_start_rough: bool,
+    /// Whether the JVM's options could make it write a text log, if they are known.
+    pub could_print: Option<bool>,
     pub chunk: Option<Chunk>,
     pub settings: Settings,
     /// The JMH benchmarks that it shows running.

@@ -72,6 +72,18 @@ impl Settings {
     }
 }
 
+/// Whether one of these options could make the JVM print its compilations or its inlining.
+pub(super) fn could_print(options: &str) -> bool {
+    let printing = ["PrintCompilation", "PrintInlining", "CompileCommand", "CompilerDirectives"];
+    options.split_whitespace().any(|option| match option.strip_prefix("-Xlog") {
+        Some(selection) => {
+            let tags = selection.split(':').nth(1).unwrap_or_default().to_ascii_lowercase();
+            tags.is_empty() || ["jit", "all", "compilation", "inlining"].iter().any(|tag| tags.contains(tag))
+        }
+        None => printing.iter().any(|flag| option.contains(flag)),
+    })
+}
+
 fn leading_number(machine: &str) -> Option<u16> {
     let (_, version) = machine.split_once("VM (")?;
     version.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()

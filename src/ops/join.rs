@@ -45,7 +45,25 @@ type Name<'a> = (&'a str, &'a str);
 pub(super) struct Join<'a> {
     log: &'a Log,
     logged: HashMap<Name<'a>, BTreeSet<(&'a str, u32)>>,
+    halves: HashMap<Name<'a>, Halves<'a>>,
     declared: HashMap<(String, String), Vec<Arc<Declared>>>,
+}
+
+/// What the files say of the methods of one name. A text log has only sizes, and a recording only descriptors.
+#[derive(Default)]
+struct Halves<'a> {
+    descriptors: BTreeSet<&'a str>,
+    sizes: BTreeSet<u32>,
+}
+
+impl<'a> Halves<'a> {
+    /// The descriptor and the size, if nothing shows an overload.
+    fn only_method(&self) -> Option<(&'a str, u32)> {
+        if self.descriptors.len() > 1 || self.sizes.len() > 1 {
+            return None;
+        }
+        Some((*self.descriptors.first()?, *self.sizes.first()?))
+    }
 }
 
 impl<'a> Join<'a> {
@@ -82,7 +100,8 @@ impl<'a> Join<'a> {
         };
         found.sort_by_cached_key(place);
 
-        let mut join = Self { log, logged: HashMap::default(), declared: HashMap::default() };
+        let mut join =
+            Self { log, logged: HashMap::default(), halves: HashMap::default(), declared: HashMap::default() };
         for declared in found {
             join.declared
                 .entry((declared.row.class.name.clone(), declared.row.name().to_owned()))
@@ -90,6 +109,9 @@ impl<'a> Join<'a> {
                 .push(Arc::new(declared));
         }
         for (_, method) in log.methods.iter() {
+            let halves = join.halves.entry((&method.class, &method.name)).or_default();
+            halves.descriptors.extend(method.descriptor.as_deref());
+            halves.sizes.extend(method.size);
             if let Some(complete) = method.descriptor.as_deref().zip(method.size) {
                 join.logged.entry((&method.class, &method.name)).or_default().insert(complete);
             }
@@ -105,9 +127,12 @@ impl<'a> Join<'a> {
         let logged = &self.log.methods[id];
         let mut name = MethodName::clone(logged);
         let overloads = self.declared.get(&(name.class.clone(), name.name.clone())).map_or(&[][..], Vec::as_slice);
+        let halves = self.halves.get(&(&*logged.class, &*logged.name)).filter(|_| overloads.is_empty());
         let logged = self.logged.get(&(&*logged.class, &*logged.name)).into_iter().flatten().copied();
         // What this file lacks may be in another, and that is surer than a jar.
         complete(&mut name, logged);
+        complete(&mut name, halves.and_then(Halves::only_method).into_iter());
+        let has_unmatched_half = name.descriptor.is_none() && halves.is_some_and(|known| !known.descriptors.is_empty());
         let candidates =
             complete(&mut name, overloads.iter().map(|declared| (declared.row.descriptor(), declared.row.size())));
 
@@ -137,6 +162,9 @@ impl<'a> Join<'a> {
             }
             None if candidates > 1 => {
                 Some(format!("the jars have {candidates} versions of it, and the log has no size"))
+            }
+            Some(_) if has_unmatched_half => {
+                Some("it has overloads, so only the jars can match it with what the other files say".to_owned())
             }
             _ => None,
         };

@@ -67,6 +67,11 @@ pub(super) fn check(need: Need, log: &Log) -> Complaints {
                 "nothing in it shows which run it is of, so it is added to the other files; \
                  if one of them is of the same run, leave it out",
             ));
+        } else if file.is_matched_by_guess && need.is_met_by(file) {
+            complaints.warnings.push(complaint(
+                "it agrees with another file, so they count as one run, but it has too little to be sure; \
+                 logs from -XX:+LogCompilation name their process",
+            ));
         } else if need.is_met_by(file) || (file.origin == Origin::Record && (is_met || needs_decisions)) {
             // The user did not choose the options of a recorded JVM, and a brief one among others is no news.
         } else if !is_met {

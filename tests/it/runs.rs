@@ -46,6 +46,59 @@ fn the_pieces_of_a_rotated_log_are_one_run() {
     assert_eq!(refusals(&scratch, "rotated"), refusals(&scratch, "jit/xlog.txt"));
 }
 
+/// Twenty compilations, each with one refusal by C1, and one finding. `front` gives what stands before an id.
+fn short_log(front: impl Fn(u32) -> String) -> String {
+    let mut log = String::new();
+    for id in 1..=20 {
+        log += &format!("{} {id:4}    b  3       a.B::m{id} (9 bytes)\n", front(id));
+        log += "            @ 1   a.B::big (400 bytes)   callee is too large\n";
+    }
+    log + "            @ 7   a.B::big (400 bytes)   hot method too big\n"
+}
+
+#[test]
+fn runs_that_look_alike_add_up_or_get_a_warning() {
+    let xml = |options: &str| {
+        let tasks: Vec<_> = (1..=20)
+            .map(|id| format!("<task compile_id='{id}' method='a.B m{id} ()V' stamp='0.0{}'></task>", 20 + id))
+            .collect();
+        format!("<hotspot_log process='7'>\n<args>\n{options}\n</args>\n{}</hotspot_log>", tasks.join("\n"))
+    };
+    let scratch = Scratch::empty()
+        .with("first", short_log(|id| format!("{}", 20 + id)))
+        .with("second", short_log(|id| format!("{}", 20 + id + u32::from(id == 20))))
+        .with("xlog", short_log(|id| format!("[0.0{}s]", 20 + id)))
+        .with("timeless", short_log(|_| String::new()))
+        .with("timeless-too", short_log(|_| String::new()))
+        .with("silent", xml("-XX:+LogCompilation -Xlog:gc:file=jit/gc.log"))
+        .with("printing", xml("-XX:+LogCompilation -Xlog:jit+compilation=debug"));
+    assert_eq!(scratch.rows("hot --jit first --jit second", "refusals"), ["2"]);
+    assert_eq!(scratch.rows("hot --jit timeless --jit timeless-too", "refusals"), ["2"]);
+    assert_contains(&scratch.run("hot --jit first --jit xlog").stderr, "too little to be sure");
+    let compilations = |xml: &str| rows(&scratch.run(&format!("compilations --jit {xml} --jit xlog")).stdout).len();
+    assert_eq!([compilations("silent"), compilations("printing")], [40, 20]);
+}
+
+#[test]
+fn inlining_alone_repeats_the_printed_log_of_its_run() {
+    let printed =
+        short_log(|id| id.to_string()) + &"            @ 2   a.B::c (50 bytes)   callee is too large\n".repeat(100);
+    let inlining: String = printed.split_inclusive('\n').filter(|line| line.contains('@')).collect();
+    let scratch = Scratch::empty().with("printed", printed).with("inlining", inlining);
+    assert_eq!(scratch.rows("hot --jit printed --jit inlining", "refusals"), ["1"]);
+}
+
+#[test]
+fn samples_reach_a_text_logs_row_without_the_jars() {
+    let finding = "  @ 1   a.B::big (400 bytes)   hot method too big\n";
+    let scratch = Scratch::empty()
+        .with("log", finding)
+        .with("overloaded", format!("{finding}  @ 9   a.B::big (500 bytes)   hot method too big\n"))
+        .with("profile", "java 9 1.5: 7f0000001010 long a.B.big(long) (jitted-7-1.so)\n");
+    assert_eq!(scratch.rows("hot --jit log --jit profile", "size,samples"), ["400 1"]);
+    assert_contains(&scratch.run("hot --jit overloaded --jit profile").stdout, "it has overloads");
+}
+
 #[test]
 fn a_call_with_and_without_its_caller_is_one_site() {
     let log = "            @ 7   a.B::big (400 bytes)   hot method too big\n\

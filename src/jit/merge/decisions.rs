@@ -68,6 +68,8 @@ fn add_refusals(log: &mut Log, jvm: u32, decisions: &Decisions, reasons: &[Reaso
 
 struct View<'a> {
     kind: FileKind,
+    /// Whether its compilations show which stretch of the run it covers.
+    is_placed: bool,
     parts: Vec<&'a Part>,
     started: HashSet<u32>,
 }
@@ -78,16 +80,19 @@ fn fullest_view<'a>(run: &'a [Part], reasons: &[Reason]) -> Vec<&'a Part> {
     for part in run.iter().filter(|part| part.count_of(|_| true) > 0) {
         let kind = if part.kind == FileKind::ThreadLog { FileKind::LogCompilation } else { part.kind };
         let started = || part.sightings.iter().filter(|(_, sighting)| sighting.has_start).map(|(&id, _)| id);
+        // Text without compilations is in a run because it has the same decisions as another part.
+        let is_placed = !kind.is_text_log() || !part.sightings.is_empty();
         // A compilation may span two chunks, and repeated chunks are gone already.
         let adds_to = |view: &&mut View<'_>| {
-            view.kind == kind && (part.chunk.is_some() || !started().any(|id| view.started.contains(&id)))
+            let continues = view.is_placed && is_placed && !started().any(|id| view.started.contains(&id));
+            view.kind == kind && (part.chunk.is_some() || continues)
         };
         match views.iter_mut().find(adds_to) {
             Some(view) => {
                 view.parts.push(part);
                 view.started.extend(started());
             }
-            None => views.push(View { kind, parts: vec![part], started: started().collect() }),
+            None => views.push(View { kind, is_placed, parts: vec![part], started: started().collect() }),
         }
     }
     let fullness = |view: &View<'_>| {

@@ -25,10 +25,13 @@ pub(super) fn group(mut parts: Vec<Part>, reasons: &[Reason], log: &mut Log) -> 
     inherit_process(&mut parts);
 
     let subjects: Vec<_> = parts.iter().map(|part| Subject::new(part, reasons, log)).collect();
-    let run_of_part = assign(&subjects);
+    let Assignment { run_of_part, guessed_files } = assign(&subjects);
     let unidentified = unidentified_files(&subjects, &run_of_part);
     for file in unidentified {
         log.files[file as usize].is_unidentified = true;
+    }
+    for file in guessed_files {
+        log.files[file as usize].is_matched_by_guess = true;
     }
 
     let mut runs: Vec<Vec<Part>> = Vec::new();
@@ -68,8 +71,15 @@ fn inherit_process(parts: &mut [Part]) {
     }
 }
 
-/// The number of each part's run.
-fn assign(subjects: &[Subject<'_>]) -> Vec<usize> {
+struct Assignment {
+    /// The number of each part's run.
+    run_of_part: Vec<usize>,
+    /// The files that joined a run on weak evidence.
+    guessed_files: Vec<u32>,
+}
+
+fn assign(subjects: &[Subject<'_>]) -> Assignment {
+    let mut guessed_files = Vec::new();
     let mut members: Vec<Vec<&Subject<'_>>> = Vec::new();
     let mut runs_by_process = HashMap::<Option<u32>, Vec<usize>>::default();
     let mut run_of_part = Vec::new();
@@ -81,7 +91,12 @@ fn assign(subjects: &[Subject<'_>]) -> Vec<usize> {
         };
         let scored = candidates.into_iter().filter_map(|run| Some((support(subject, &members[run])?, Reverse(run))));
         let run = match scored.max() {
-            Some((_, Reverse(run))) => run,
+            Some((evidence, Reverse(run))) => {
+                if subject.is_guess(evidence) {
+                    guessed_files.push(subject.part.file);
+                }
+                run
+            }
             None => {
                 runs_by_process.entry(process).or_default().push(members.len());
                 members.push(Vec::new());
@@ -91,7 +106,7 @@ fn assign(subjects: &[Subject<'_>]) -> Vec<usize> {
         members[run].push(subject);
         run_of_part.push(run);
     }
-    run_of_part
+    Assignment { run_of_part, guessed_files }
 }
 
 /// The best evidence that `subject` belongs with `members`, unless one of them rules that out.

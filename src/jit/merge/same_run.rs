@@ -1,7 +1,7 @@
 //! Whether two parts come from the same run of a JVM.
 //!
 //! A process id is the best sign, but text logs have none, and in containers all JVMs share one. So the compilations
-//! are compared too. Two runs of one program give many ids to the same methods, but not in the same milliseconds.
+//! are compared too. Two runs of one program give many ids to the same methods, but seldom in the same milliseconds.
 //! The pieces of a rotated log share no compilation: there, one takes up the ids where the other leaves off.
 
 use std::cmp::Reverse;
@@ -16,6 +16,9 @@ use crate::jit::reasons::{HOT_TOO_BIG, TOO_LARGE_FOR_C1};
 const MOST_COMPARED: usize = 300;
 /// Fewer could agree by chance.
 const FEWEST_COMPARED: usize = 5;
+
+/// Two runs of a short program can agree in fewer compilations or decisions than this.
+const FEWEST_CERTAIN: usize = 100;
 
 /// The share of compilations that must agree. Program output tears some lines and fuses with some times.
 const AGREEING_PERCENT: usize = 85;
@@ -35,6 +38,8 @@ pub(super) enum Evidence {
     None,
     /// Two kinds of log have the same numbers of decisions.
     SameCounts,
+    /// Their compilations agree, but are few or have no times.
+    SimilarEvents,
     /// One piece of a log follows the other after this many milliseconds.
     Continues(Reverse<u64>),
     SameProcess,
@@ -61,6 +66,8 @@ struct Overlap {
     both_started: usize,
     /// For those that both have a time for.
     time_differences: Vec<i64>,
+    /// How many of those differ, and not because the program's digits stand in front of one.
+    near_misses: usize,
     /// Whether the times are on clocks that should agree.
     has_one_clock: bool,
 }
@@ -87,14 +94,14 @@ impl<'a> Subject<'a> {
             (Some(own), Some(others)) if own != others => return Evidence::Against,
             (own, others) => own.is_some() && others.is_some(),
         };
-        if let (Some(own), Some(others)) = (part.started, other.started) {
-            let slack = if part.kind == other.kind { 0 } else { START_SLACK_MILLISECONDS };
-            if own.abs_diff(others) > slack {
-                return Evidence::Against;
-            }
+        if started_apart(part, other) {
+            return Evidence::Against;
         }
         if self.shares_file_or_memory(earlier) {
             return Evidence::SameEvents;
+        }
+        if self.cannot_have_printed(earlier) || earlier.cannot_have_printed(self) {
+            return Evidence::Against;
         }
         let overlap = self.overlap(earlier);
         if overlap.common >= FEWEST_COMPARED && !is_most(overlap.same_method, overlap.common) {
@@ -102,6 +109,7 @@ impl<'a> Subject<'a> {
         }
         match self.compare_times(earlier, &overlap) {
             Evidence::None => {}
+            Evidence::SameEvents if self.could_agree_by_chance(earlier, &overlap) => return Evidence::SimilarEvents,
             evidence => return evidence,
         }
         if has_same_process {
@@ -111,13 +119,34 @@ impl<'a> Subject<'a> {
             return Evidence::Continues(Reverse(gap));
         }
         let [too_large, _] = self.telling_counts;
-        if part.kind != other.kind
-            && too_large >= FEWEST_COMPARED as u64
-            && self.telling_counts == earlier.telling_counts
-        {
+        // JDK 25 writes jit+inlining without decorators, so it looks like the kind that the JVM prints.
+        let are_different_logs = part.kind != other.kind
+            || (self.is_anonymous() != earlier.is_anonymous() && too_large >= FEWEST_CERTAIN as u64);
+        if are_different_logs && too_large >= FEWEST_COMPARED as u64 && self.telling_counts == earlier.telling_counts {
             return Evidence::SameCounts;
         }
         Evidence::None
+    }
+
+    /// Whether `evidence` that this part belongs to a run could also come from a second run of the program.
+    pub fn is_guess(&self, evidence: Evidence) -> bool {
+        let [too_large, _] = self.telling_counts;
+        evidence == Evidence::SimilarEvents || (evidence == Evidence::SameCounts && too_large < FEWEST_CERTAIN as u64)
+    }
+
+    /// Whether `text` is a text log that this JVM's options rule out. `jcmd VM.log` can start one later.
+    fn cannot_have_printed(&self, text: &Self) -> bool {
+        let is_from_the_start = text.sightings.first().is_none_or(|&(id, _)| id == 1);
+        self.part.could_print == Some(false) && text.part.kind.is_text_log() && is_from_the_start
+    }
+
+    /// With -Xbatch every run has the same ids, and on an idle machine nearly the same times.
+    fn could_agree_by_chance(&self, other: &Self, overlap: &Overlap) -> bool {
+        let are_bare_text =
+            [self.part, other.part].iter().all(|part| part.kind.is_text_log() && part.process.is_none());
+        let has_times = overlap.time_differences.len() >= FEWEST_COMPARED;
+        let is_copy = has_times && self.part.kind == other.part.kind;
+        are_bare_text && !is_copy && (!has_times || overlap.common < FEWEST_CERTAIN)
     }
 
     fn shares_file_or_memory(&self, other: &Self) -> bool {
@@ -147,6 +176,8 @@ impl<'a> Subject<'a> {
                 let (own, others) = on_one_clock((own, self.part), (others, other.part));
                 overlap.has_one_clock = is_date(own) == is_date(others);
                 overlap.time_differences.push(own.saturating_sub(others));
+                overlap.near_misses +=
+                    usize::from(own != others && own.abs_diff(others) < own.min(others).unsigned_abs());
             }
             if overlap.common == MOST_COMPARED {
                 break;
@@ -162,6 +193,14 @@ impl<'a> Subject<'a> {
             let is_same = overlap.common >= FEWEST_COMPARED && overlap.same_method == overlap.common;
             let is_piece =
                 self.part.kind.is_text_log() && self.part.kind == other.part.kind && overlap.both_started == 0;
+            // One JVM has no cause to write the same log twice, and two runs with -Xbatch write equal ones.
+            if !is_piece
+                && self.is_timeless_text()
+                && other.is_timeless_text()
+                && overlap.both_started >= FEWEST_COMPARED
+            {
+                return Evidence::Against;
+            }
             return if is_same && !is_piece { Evidence::SameEvents } else { Evidence::None };
         }
         let kinds = [self.part.kind, other.part.kind];
@@ -178,7 +217,8 @@ impl<'a> Subject<'a> {
             (0, 1)
         };
         let agreeing = differences.iter().filter(|difference| difference.abs_diff(expected) <= spread).count();
-        if is_most(agreeing, differences.len()) {
+        let is_inexact_copy = spread == 0 && overlap.near_misses > 0;
+        if is_most(agreeing, differences.len()) && !is_inexact_copy {
             Evidence::SameEvents
         } else if self.part.process.is_some() && other.part.process.is_some() {
             // The same process at the same time, on a machine that was too busy to keep the pace.
@@ -210,9 +250,26 @@ impl<'a> Subject<'a> {
         }
     }
 
+    fn is_timeless_text(&self) -> bool {
+        let has_times = self.sightings.iter().any(|(_, sighting)| sighting.time.is_some());
+        self.part.kind.is_text_log() && self.part.process.is_none() && !has_times
+    }
+
     fn started(&self) -> impl DoubleEndedIterator<Item = &(u32, Sighting)> {
         self.sightings.iter().filter(|(_, sighting)| sighting.has_start)
     }
+}
+
+/// Whether the dates at which their JVMs started show two JVMs.
+fn started_apart(a: &Part, b: &Part) -> bool {
+    let (Some(a_started), Some(b_started)) = (a.started, b.started) else { return false };
+    let later = if a_started > b_started { a } else { b };
+    if later.is_start_rough && a.is_start_rough != b.is_start_rough {
+        return false;
+    }
+    let has_one_source = a.kind == b.kind && a.is_start_rough == b.is_start_rough;
+    let slack = if has_one_source { 0 } else { START_SLACK_MILLISECONDS };
+    a_started.abs_diff(b_started) > slack
 }
 
 fn is_most(count: usize, all: usize) -> bool {
@@ -230,4 +287,24 @@ fn on_one_clock(a: (i64, &Part), b: (i64, &Part)) -> (i64, i64) {
         _ => time,
     };
     (dated(a, b.0), dated(b, a.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{FileKind, Part, started_apart};
+
+    #[test]
+    fn async_profiler_dates_a_jvm_differently_from_its_own_recording() {
+        let recording = |started, is_start_rough| Part {
+            kind: FileKind::Recording,
+            started: Some(started),
+            is_start_rough,
+            ..Part::default()
+        };
+        let own = recording(100_111, false);
+        assert!(!started_apart(&own, &recording(100_033, true)));
+        assert!(!started_apart(&own, &recording(900_000, true)));
+        assert!(started_apart(&own, &recording(1_000, true)));
+        assert!(started_apart(&own, &recording(100_033, false)));
+    }
 }

@@ -77,6 +77,7 @@ impl SampleReader {
     }
 
     pub fn finish(self, reading: &mut Reading) {
+        reading.part.is_start_rough = self.is_async_profiler;
         for stack in self.stacks.into_values() {
             for method in stack.methods {
                 *reading.part.on_stack.entry(method).or_default() += stack.samples;

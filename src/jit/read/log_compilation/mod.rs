@@ -20,6 +20,7 @@ use crate::jit::error::Error;
 use crate::jit::file::{FileKind, Origin};
 use crate::jit::part::Part;
 use crate::jit::reading::Reading;
+use crate::jit::settings;
 use task::Task;
 
 /// A log that was emptied while it was written has lost its first element, so any common one will do.
@@ -108,7 +109,10 @@ impl Reader {
         match self.content {
             Content::Ignored => {}
             Content::Version => reading.part.settings.read_version(&self.line),
-            Content::Flags => reading.part.settings.read_flags(&self.line),
+            Content::Flags => {
+                reading.part.settings.read_flags(&self.line);
+                *reading.part.could_print.get_or_insert(false) |= settings::could_print(&self.line);
+            }
             Content::Printed => {
                 std::mem::swap(&mut reading.part, &mut self.printed_part);
                 self.printed.read_line(reading, &self.line);
