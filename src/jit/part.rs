@@ -71,6 +71,8 @@ pub(super) struct Sighting {
     pub has_start: bool,
     /// When it started, in milliseconds: a date, or the JVM's uptime.
     pub time: Option<i64>,
+    /// When a text log first says that its code was given up, on the same clock.
+    pub ended: Option<i64>,
 }
 
 /// Inlining decisions. Reasons are positions in the list of all reasons.

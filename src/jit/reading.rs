@@ -140,10 +140,17 @@ impl Reading {
 
     /// Notes that compilation `id` started at `time`, in milliseconds.
     pub fn saw_start(&mut self, id: u32, method: MethodId, time: Option<i64>) {
-        let start = Sighting { method, has_start: true, time };
+        let start = Sighting { method, has_start: true, time, ended: None };
         let known = self.part.sightings.entry(id).or_insert(start);
         if !known.has_start {
             *known = start;
+        }
+    }
+
+    /// Notes that the code of compilation `id` was given up at `time`, if its start is in this part.
+    pub fn saw_end(&mut self, id: u32, time: Option<i64>) {
+        if let Some(known) = self.part.sightings.get_mut(&id) {
+            known.ended = known.ended.or(time);
         }
     }
 
@@ -152,7 +159,7 @@ impl Reading {
         let Compilation { id, method, .. } = compilation;
         self.file.compilations += 1;
         self.file.machine_code_sizes += u64::from(compilation.machine_code.is_some());
-        self.part.sightings.entry(id).or_insert(Sighting { method, has_start: false, time: None });
+        self.part.sightings.entry(id).or_insert(Sighting { method, has_start: false, time: None, ended: None });
         if compilation.outcome < Some(Outcome::Failed) {
             *self.part.compiled.entry(method).or_default() |= compilation.compiler > Some(Compiler::C1);
         }

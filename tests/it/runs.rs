@@ -73,6 +73,11 @@ fn runs_that_look_alike_add_up_or_get_a_warning() {
         .with("silent", xml("-XX:+LogCompilation -Xlog:gc:file=jit/gc.log"))
         .with("printing", xml("-XX:+LogCompilation -Xlog:jit+compilation=debug"));
     assert_eq!(scratch.rows("hot --jit first --jit second", "refusals"), ["2"]);
+    for time in [70, 71] {
+        let end = format!("{time}    1       3       a.B::m1 (9 bytes)   made not entrant\n");
+        scratch.write(format!("ends/{time}"), scratch.read("first") + &end);
+    }
+    assert_eq!(scratch.rows("hot --jit ends", "refusals"), ["2"]);
     assert_eq!(scratch.rows("hot --jit timeless --jit timeless-too", "refusals"), ["2"]);
     assert_contains(&scratch.run("hot --jit first --jit xlog").stderr, "too little to be sure");
     let compilations = |xml: &str| rows(&scratch.run(&format!("compilations --jit {xml} --jit xlog")).stdout).len();

@@ -19,6 +19,8 @@ const FEWEST_COMPARED: usize = 5;
 
 /// Two runs of a short program can agree in fewer compilations or decisions than this.
 const FEWEST_CERTAIN: usize = 100;
+/// Logs of one kind must agree to the millisecond, which chance does less often.
+const FEWEST_CERTAIN_OF_COPIES: usize = 30;
 
 /// The share of compilations that must agree. Program output tears some lines and fuses with some times.
 const AGREEING_PERCENT: usize = 85;
@@ -66,7 +68,7 @@ struct Overlap {
     both_started: usize,
     /// For those that both have a time for.
     time_differences: Vec<i64>,
-    /// How many of those differ, and not because the program's digits stand in front of one.
+    /// How many times of starts and ends differ.
     near_misses: usize,
     /// Whether the times are on clocks that should agree.
     has_one_clock: bool,
@@ -145,8 +147,8 @@ impl<'a> Subject<'a> {
         let are_bare_text =
             [self.part, other.part].iter().all(|part| part.kind.is_text_log() && part.process.is_none());
         let has_times = overlap.time_differences.len() >= FEWEST_COMPARED;
-        let is_copy = has_times && self.part.kind == other.part.kind;
-        are_bare_text && !is_copy && (!has_times || overlap.common < FEWEST_CERTAIN)
+        let fewest = if self.part.kind == other.part.kind { FEWEST_CERTAIN_OF_COPIES } else { FEWEST_CERTAIN };
+        are_bare_text && (!has_times || overlap.common < fewest)
     }
 
     fn shares_file_or_memory(&self, other: &Self) -> bool {
@@ -176,8 +178,10 @@ impl<'a> Subject<'a> {
                 let (own, others) = on_one_clock((own, self.part), (others, other.part));
                 overlap.has_one_clock = is_date(own) == is_date(others);
                 overlap.time_differences.push(own.saturating_sub(others));
-                overlap.near_misses +=
-                    usize::from(own != others && own.abs_diff(others) < own.min(others).unsigned_abs());
+                overlap.near_misses += usize::from(is_near_miss(own, others));
+            }
+            if let (Some(own), Some(others)) = (own.ended, others.ended) {
+                overlap.near_misses += usize::from(is_near_miss(own, others));
             }
             if overlap.common == MOST_COMPARED {
                 break;
@@ -270,6 +274,11 @@ fn started_apart(a: &Part, b: &Part) -> bool {
     let has_one_source = a.kind == b.kind && a.is_start_rough == b.is_start_rough;
     let slack = if has_one_source { 0 } else { START_SLACK_MILLISECONDS };
     a_started.abs_diff(b_started) > slack
+}
+
+/// Whether two times differ, and not because the program's digits stand in front of one.
+fn is_near_miss(a: i64, b: i64) -> bool {
+    a != b && a.abs_diff(b) < a.min(b).unsigned_abs()
 }
 
 fn is_most(count: usize, all: usize) -> bool {

@@ -207,6 +207,7 @@ fn compile(reading: &mut Reading, record: &Record<'_>, header: &Header) {
 
     let note = record.after.trim_ascii_start();
     let outcome = if note.starts_with("made ") {
+        reading.saw_end(header.id, header.time);
         Outcome::NotEntrant
     } else if note.starts_with("COMPILE SKIPPED") {
         Outcome::Failed
