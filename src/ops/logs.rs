@@ -48,6 +48,7 @@ impl Logs {
         context.examined.extend_from_slice(&self.jit);
         // By their real paths, so that neither naming a file twice nor the order of the options matters.
         let mut files = BTreeMap::new();
+        let mut recorded_folders = BTreeMap::new();
         for root in &self.jit {
             let found = files_below(root);
             if found.is_empty() {
@@ -56,7 +57,9 @@ impl Logs {
             for path in found {
                 context.guard(if path == Path::new(STDIN) { Path::new("/dev/stdin") } else { &path })?;
                 let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
-                let is_recorded = real_path.with_file_name(Manifest::FILE_NAME).is_file();
+                let is_recorded = *recorded_folders
+                    .entry(real_path.with_file_name(""))
+                    .or_insert_with_key(|folder| path != Path::new(STDIN) && is_from_record(folder));
                 let origin = if is_recorded { Origin::Record } else { Origin::User };
                 files.entry(real_path).or_insert(LogFile { path, origin });
             }
@@ -64,7 +67,7 @@ impl Logs {
 
         let mut builder = LogBuilder::new(wanted);
         for LogFile { path, origin } in files.into_values() {
-            let outcome = if path.ends_with(Manifest::FILE_NAME) {
+            let outcome = if origin == Origin::Record && path.ends_with(Manifest::FILE_NAME) {
                 logged.add_manifest(&path, context).map_err(Into::into)
             } else if path == Path::new(STDIN) {
                 builder.read(Path::new("stdin"), Origin::User, std::io::stdin().lock())
@@ -108,6 +111,11 @@ impl Logged {
         named.extend_from_slice(&self.class_path);
         named
     }
+}
+
+/// A manifest that cannot be read counts, so that reading it says why.
+fn is_from_record(folder: &Path) -> bool {
+    !matches!(Manifest::read(folder), Ok(None))
 }
 
 /// `root` itself if it is no folder. A path that cannot be listed is kept, so that reading it says why.

@@ -1,7 +1,8 @@
 //! A process that tidies up after the JVMs that outlive jarscan, and after jarscan itself if that is killed.
 //!
-//! It is started before the command, and reads the run's folder from a pipe. The pipe closes however jarscan ends.
+//! It is started before the command, and reads the path of the run's inbox from a pipe. The pipe closes however jarscan ends.
 //! The janitor then ends the recording if that is still on, and stays until no process names the folder.
+//! Where the system does not show processes, it cannot know when that is, and does not stay.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -26,15 +27,15 @@ pub fn appoint(program: PathBuf) {
     let _ = PROGRAM.set(program);
 }
 
-/// Does the janitor's work for the folder that stdin names.
+/// Does the janitor's work for the run whose inbox stdin names.
 pub fn serve() -> io::Result<()> {
     let began = SystemTime::now();
-    let root = io::read_to_string(io::stdin())?;
-    let folders = Folders::at(Path::new(&root));
+    let inbox = io::read_to_string(io::stdin())?;
+    let folders = Folders::around(Path::new(&inbox));
     if !folders.is_of_a_run() {
         return Ok(());
     }
-    let mut jvms = Jvms::new(&folders);
+    let mut jvms = Jvms::new(&folders, None);
     if options::switch_off(&folders) {
         jvms.watch();
         profiler::abandon(&folders, &jvms);
@@ -43,7 +44,7 @@ pub fn serve() -> io::Result<()> {
         jvms.watch();
         profiler::remove_leftovers(&folders, &jvms, began);
         jvms.remove_leftovers();
-        let has_no_more_to_see = !folders.root.exists() || (!processes::are_visible() && jvms.is_empty());
+        let has_no_more_to_see = !folders.root.exists() || !processes::are_visible();
         folders.clear() || has_no_more_to_see
     };
     while !tidy() {
@@ -82,7 +83,7 @@ fn spawn(program: &Path, folders: &Folders) -> io::Result<Child> {
     }
     let mut child = command.spawn()?;
     if let Some(pipe) = &mut child.stdin {
-        pipe.write_all(folders.root.as_os_str().as_encoded_bytes())?;
+        pipe.write_all(folders.inbox.as_os_str().as_encoded_bytes())?;
     }
     Ok(child)
 }
@@ -90,7 +91,8 @@ fn spawn(program: &Path, folders: &Folders) -> io::Result<Child> {
 impl Drop for Janitor {
     fn drop(&mut self) {
         options::switch_off(&self.folders);
-        if self.folders.clear()
+        let is_cleared = self.folders.clear();
+        if (is_cleared || !processes::are_visible())
             && let Some(process) = &mut self.process
         {
             // It has nothing left to do.

@@ -5,9 +5,9 @@ use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::folders::{Folders, entries};
+use super::folders::{Folders, entries, make_private};
 use super::log_head::{self, LogHead};
-use super::options::LOG_PREFIX;
+use super::options::{self, LOG_PREFIX};
 use super::{attach, processes};
 
 pub(super) struct Jvms<'a> {
@@ -15,6 +15,10 @@ pub(super) struct Jvms<'a> {
     by_process: BTreeMap<u32, Jvm>,
     /// Processes that are known not to belong to the run.
     strangers: HashSet<u32>,
+    /// Stands in for a JVM's working folder where the system did not show that.
+    usual_folder: Option<PathBuf>,
+    /// What went wrong while they were watched.
+    pub notes: Vec<String>,
 }
 
 pub(super) struct Jvm {
@@ -29,8 +33,8 @@ pub(super) struct Jvm {
 }
 
 impl<'a> Jvms<'a> {
-    pub fn new(folders: &'a Folders) -> Self {
-        Self { folders, by_process: BTreeMap::new(), strangers: HashSet::new() }
+    pub fn new(folders: &'a Folders, usual_folder: Option<PathBuf>) -> Self {
+        Self { folders, by_process: BTreeMap::new(), strangers: HashSet::new(), usual_folder, notes: Vec::new() }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Jvm> {
@@ -49,7 +53,11 @@ impl<'a> Jvms<'a> {
     pub fn watch(&mut self) {
         for (name, log) in entries(&self.folders.inbox) {
             let number = name.strip_prefix(LOG_PREFIX).and_then(|rest| rest.strip_suffix(".xml"));
-            if let Some(process) = number.and_then(|number| number.parse().ok()) {
+            if let Some(process) = number.and_then(|number| number.parse().ok())
+                && !self.by_process.contains_key(&process)
+                && log.symlink_metadata().is_ok_and(|about| about.is_file())
+            {
+                make_private(&log);
                 self.add(process, log);
             }
         }
@@ -62,6 +70,10 @@ impl<'a> Jvms<'a> {
             if jvm.has_ended && jvm.is_users_log {
                 // The next JVM may write to the same file. A failure shows when the logs are collected.
                 let _ = jvm.copy_log(self.folders);
+            } else if jvm.has_ended
+                && let Err(error) = jvm.deliver_default_log(self.usual_folder.as_deref())
+            {
+                self.notes.push(format!("the log that JVM {} asked for could not be written: {error}", jvm.process));
             }
         }
     }
@@ -170,6 +182,26 @@ impl Jvm {
             return processes::names(self.process, &folders.root);
         }
         processes::jvm_exists(self.process, &self.log) && !is_complete(&self.log)
+    }
+
+    /// Our `-XX:LogFile` moves a log that the user asked for without naming it. This puts a copy where it belongs.
+    fn deliver_default_log(&self, usual_folder: Option<&Path>) -> io::Result<()> {
+        let Some(head) = &self.head else { return Ok(()) };
+        if options::asks_for_default_log(&head.arguments)
+            && let Some(folder) = head.shown_folder.as_deref().or(usual_folder)
+        {
+            let mut log = fs::File::open(&self.log)?;
+            let mut copy = fs::File::create_new(folder.join(format!("hotspot_pid{}.log", self.process)))?;
+            io::copy(&mut log, &mut copy)?;
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // The JVM may have run as another user. If this fails, the copy is still there.
+                let about = log.metadata()?;
+                let _ = fchown(&copy, Some(about.uid()), Some(about.gid()));
+            }
+        }
+        Ok(())
     }
 
     /// Returns whether the file still was this JVM's log.

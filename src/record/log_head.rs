@@ -19,6 +19,8 @@ pub(super) struct LogHead {
     pub is_jdk_8: bool,
     /// Empty if it is ours, or not known.
     pub working_folder: PathBuf,
+    /// The same as an absolute path, if the system showed it.
+    pub shown_folder: Option<PathBuf>,
     /// The JVM's options from all sources, joined by spaces.
     pub arguments: String,
     /// The folders that its options choose, if they do.
@@ -39,10 +41,9 @@ pub(super) fn read(log: &Path, process: u32) -> Option<LogHead> {
 
     // Where the system shows them, the process's own folder and arguments are better than ours.
     let about = PathBuf::from(format!("/proc/{process}"));
-    let folder = fs::read_link(about.join("cwd"))
-        .ok()
-        .filter(|folder| std::env::current_dir().ok().as_ref() != Some(folder))
-        .unwrap_or_default();
+    let shown_folder = fs::read_link(about.join("cwd")).ok();
+    let folder =
+        shown_folder.clone().filter(|folder| std::env::current_dir().ok().as_ref() != Some(folder)).unwrap_or_default();
     let (logged, command_line) =
         (property("java.class.path"), fs::read_to_string(about.join("cmdline")).unwrap_or_default());
     // JDK 8 cuts the line at 2000 characters.
@@ -77,6 +78,7 @@ pub(super) fn read(log: &Path, process: u32) -> Option<LogHead> {
         jfr_repository: jfr_repository(&arguments).map(|path| folder.join(path)),
         arguments,
         working_folder: folder,
+        shown_folder,
     })
 }
 

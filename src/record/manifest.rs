@@ -5,10 +5,13 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+const WRITER: &str = "jarscan record";
+
 /// It holds no arguments, since they can be secret.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct Manifest {
+    /// Tells it from another program's file of the same name.
+    written_by: String,
     /// The first word of the command.
     pub program: String,
     /// The jars and folders to scan, as absolute paths.
@@ -27,6 +30,7 @@ impl Manifest {
 
     pub fn new(program: &Path, class_path: &[PathBuf], failure: Option<String>, notes: Vec<String>) -> Self {
         let mut manifest = Self { program: program.display().to_string(), failure, notes, ..Self::default() };
+        manifest.written_by = WRITER.to_owned();
         // JSON can hold only Unicode.
         let is_text = |path: &PathBuf| path.to_str().is_some();
         manifest.working_folder = std::env::current_dir().ok().filter(is_text).unwrap_or_default();
@@ -41,11 +45,17 @@ impl Manifest {
 
     /// `None` if `record` did not write this folder.
     pub fn read(folder: &Path) -> io::Result<Option<Self>> {
-        match fs::read(folder.join(Self::FILE_NAME)) {
-            Ok(bytes) => Ok(Some(serde_json::from_slice(&bytes)?)),
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
-            Err(error) => Err(error),
+        let path = folder.join(Self::FILE_NAME);
+        if !path.is_file() {
+            return Ok(None);
         }
+        let bytes = fs::read(path)?;
+        // Looking for the mark first makes a damaged file of ours an error, and that of another program none.
+        let mark = format!("\"written_by\": \"{WRITER}\"");
+        if memchr::memmem::find(&bytes, mark.as_bytes()).is_none() {
+            return Ok(None);
+        }
+        Ok(Some(serde_json::from_slice(&bytes)?))
     }
 
     pub fn write(&self, folder: &Path) -> io::Result<()> {

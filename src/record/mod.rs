@@ -103,7 +103,7 @@ impl Recorder<'_> {
         let mut driver = self.profiler.driver(java.as_ref(), arguments, folders)?;
 
         let mut command = self.launch(&program, arguments, &*driver, folders)?;
-        let mut jvms = Jvms::new(folders);
+        let mut jvms = Jvms::new(folders, std::env::current_dir().ok());
         let ended = supervise::run(&mut command, &mut jvms, self, &mut *driver, folders)
             .map_err(|error| Error(format!("{}: {error}", program.display())))?;
         options::switch_off(folders);
@@ -113,6 +113,7 @@ impl Recorder<'_> {
         if jvms.is_empty() {
             return Err(no_jvm(Path::new(name), failure));
         }
+        notes.append(&mut jvms.notes);
         let class_path = jvms.class_path();
         jvms.remove_leftovers();
         Ok(Recording { janitor, class_path, failure, notes })

@@ -39,8 +39,8 @@ fn cancellation(folders: &Folders) -> PathBuf {
 }
 
 pub(super) fn switch_on(command: &mut Command, folders: &Folders) -> io::Result<()> {
-    fs::write(switch(folders), "")?;
-    fs::write(cancellation(folders), cancelling_options().join("\n") + "\n")?;
+    folders.swap_in(&switch(folders), "")?;
+    folders.swap_in(&cancellation(folders), &(cancelling_options().join("\n") + "\n"))?;
     let mut options = vec![UNLOCK.to_owned(), format!("-XX:LogFile={}", folders.inbox.join("jit-%p.xml").display())];
     options.extend(FLAGS.map(|flag| format!("-XX:+{flag}")));
     prepend(command, JVM_VARIABLE, &options);
@@ -63,6 +63,13 @@ fn cancelling_options() -> Vec<String> {
         }
     }
     options
+}
+
+/// Whether a JVM with these options would write a log under HotSpot's default name, were it not for ours.
+pub(super) fn asks_for_default_log(arguments: &str) -> bool {
+    // Ours always come together, and a fork may have them twice.
+    let ours = arguments.matches("-XX:LogFile=").count();
+    arguments.matches("-XX:+LogCompilation").count() > ours || arguments.contains("-XX:+LogVMOutput")
 }
 
 /// Splits a variable as the JVM does: at white space that is outside quotes.

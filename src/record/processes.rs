@@ -10,6 +10,17 @@ pub(super) fn are_visible() -> bool {
     cfg!(unix) && Path::new("/proc/self/environ").exists()
 }
 
+/// Whether the command could start a process as another user, and with our options.
+#[cfg(unix)]
+pub(super) fn can_change_user() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+#[cfg(not(unix))]
+pub(super) fn can_change_user() -> bool {
+    false
+}
+
 /// Every other process of the system, in rising order.
 pub(super) fn all() -> Vec<u32> {
     let numbered = entries(Path::new("/proc")).into_iter().filter_map(|(name, _)| name.parse().ok());
@@ -46,11 +57,21 @@ pub(super) fn may_name(folder: &Path) -> bool {
     false
 }
 
-/// Servers that set their own title write over what the system shows, yet keep their environment.
+/// Servers that set their own title write over what the system shows, yet keep their environment. And in a
+/// container, not even root is shown that of another user.
 fn hides_environment(process: u32) -> bool {
-    let shown = fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
-    let is_overwritten = !shown.is_empty() && (!shown.contains(&b'=') || shown.ends_with(b"\0\0"));
-    is_overwritten && start_time(process) >= start_time(std::process::id())
+    let is_hidden = match fs::read(format!("/proc/{process}/environ")) {
+        Ok(shown) => !shown.is_empty() && (!shown.contains(&b'=') || shown.ends_with(b"\0\0")),
+        Err(error) => {
+            error.kind() == std::io::ErrorKind::PermissionDenied && can_change_user() && has_arguments(process)
+        }
+    };
+    is_hidden && start_time(process) >= start_time(std::process::id())
+}
+
+/// Neither a thread of the kernel has any, nor a process that has ended but has not been waited for.
+fn has_arguments(process: u32) -> bool {
+    fs::read(format!("/proc/{process}/cmdline")).is_ok_and(|arguments| !arguments.is_empty())
 }
 
 fn start_time(process: u32) -> Option<u64> {
@@ -67,8 +88,7 @@ pub(super) fn open_files(process: u32) -> Vec<PathBuf> {
 #[cfg(unix)]
 pub(super) fn jvm_exists(process: u32, _log: &Path) -> bool {
     if are_visible() {
-        // One that has ended, but has not been waited for, has no arguments.
-        return fs::read(format!("/proc/{process}/cmdline")).is_ok_and(|arguments| !arguments.is_empty());
+        return has_arguments(process);
     }
     rustix::process::Pid::from_raw(process.cast_signed())
         .is_some_and(|process| rustix::process::test_kill_process(process).is_ok())

@@ -2,13 +2,17 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::hot::logs;
 use crate::jdk::tool;
 use crate::record::{assert_findings, assert_nothing_is_left, record, script, wait_for};
-use crate::run::{BINARY, Ran, Scratch, assert_contains, repository, rows};
+use crate::run::{BINARY, Ran, Scratch, assert_contains, repository, rows, sample};
 
 /// With the class `Subject`.
 fn subject() -> Scratch {
@@ -230,4 +234,88 @@ fn a_limit_on_file_size_is_an_error_that_leaves_nothing_behind() {
     assert_eq!(ran.code, 2);
     assert_contains(&ran.stderr, "out.html: File too large");
     assert!(files(scratch.path("."), ".jarscan-").is_empty() && !scratch.path("out.html").exists());
+}
+
+#[test]
+#[ignore = "needs a JDK, and setpriv if root runs it"]
+fn a_jvm_of_another_user_runs_during_and_after_the_command() {
+    if !rustix::process::geteuid().is_root() {
+        return;
+    }
+    let scratch = subject();
+    // The other user cannot reach the scratch folder by its path.
+    let open = tempfile::tempdir_in("/tmp").unwrap();
+    fs::set_permissions(open.path(), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::copy(scratch.path("Subject.class"), open.path().join("Subject.class")).unwrap();
+    let java = "setpriv --reuid 65534 --regid 65534 --clear-groups java -cp $TMPDIR Subject";
+    let steps = if java_version(&scratch) > 8 { "sampled work=1000" } else { "work=1000" };
+    let late = format!("(until [ -e go ]; do sleep 0.05; done; {java} work=1; echo $? > status) >/dev/null 2>&1 &");
+    script(&scratch, "bin/app", &format!("{java} {steps} || exit 1\n{late}"));
+    let ran = Ran::of(record(&scratch, "--keep kept --table samples -- app").env("TMPDIR", open.path()));
+    scratch.write("go", "");
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
+    if java_version(&scratch) > 8 {
+        assert!(events(&scratch, "kept", ".jfr", "ExecutionSample") > 0, "{}", ran.stderr);
+    }
+    assert_eq!(wait_for_line(&scratch, "status"), "0");
+    wait_for("the temporary folder to go", || files(open.path().to_owned(), "jarscan-").is_empty());
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_log_that_the_user_did_not_name_is_in_its_usual_place() {
+    for (options, logs_wanted) in [("", 0), ("-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation", 1)] {
+        let scratch = logs();
+        run_script(&scratch, "--profiler none", &format!("cd jit; java {options} -jar workload.jar"));
+        let found = files(scratch.path("jit"), "hotspot_pid");
+        assert_eq!(found.len(), logs_wanted);
+        for log in found {
+            assert!(fs::read_to_string(log).unwrap().ends_with("</hotspot_log>\n"));
+        }
+    }
+}
+
+#[test]
+fn the_manifest_of_another_program_is_not_ours() {
+    let scratch = logs().with("theirs/recording.json", r#"{"program": "camera", "failure": "lens cap"}"#);
+    fs::copy(scratch.path("jit/log-compilation.xml"), scratch.path("theirs/log.xml")).unwrap();
+    let ran = Ran::of(&mut scratch.command("hot --jit theirs"));
+    assert!(!ran.stderr.contains("lens cap"), "{}", ran.stderr);
+    assert!(!rows(&ran.stdout).is_empty());
+}
+
+#[test]
+fn a_signal_in_the_middle_of_writing_leaves_the_old_file_and_nothing_else() {
+    let scratch = Scratch::empty();
+    let jar = sample("text-1.10.jar");
+    for number in 0..40 {
+        scratch.write(format!("jars/{number}.jar"), &jar);
+    }
+    let is_half_written = || {
+        let temporary = files(scratch.path("."), ".jarscan-");
+        temporary.iter().any(|path| path.metadata().is_ok_and(|about| about.len() > 0))
+    };
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        // On a busy machine, the writing can be over before the signal is handled.
+        let mut was_cut_short = false;
+        for _ in 0..10 {
+            scratch.write("out.json", "old");
+            let mut jarscan =
+                scratch.command("jars --freq-inline 1 -o out.json").stderr(Stdio::null()).spawn().unwrap();
+            while jarscan.try_wait().unwrap().is_none() {
+                if is_half_written() {
+                    kill_process(Pid::from_child(&jarscan), signal).unwrap();
+                    break;
+                }
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            let status = jarscan.wait().unwrap();
+            assert!(files(scratch.path("."), ".jarscan-").is_empty());
+            was_cut_short = status.signal() == Some(signal.as_raw()) && scratch.read("out.json") == "old";
+            if was_cut_short {
+                break;
+            }
+        }
+        assert!(was_cut_short, "{signal:?}");
+    }
 }

@@ -83,8 +83,8 @@ fn slow_settings(folders: &Folders) -> PathBuf {
 
 impl Jfr {
     pub fn new(folders: &Folders, java: Option<&Java<'_>>, arguments: &[OsString]) -> io::Result<Self> {
-        fs::write(settings(folders), SETTINGS)?;
-        fs::write(slow_settings(folders), SETTINGS.replace("10 ms", "20 ms"))?;
+        folders.swap_in(&settings(folders), SETTINGS)?;
+        folders.swap_in(&slow_settings(folders), &SETTINGS.replace("10 ms", "20 ms"))?;
         let first_arguments = match java {
             Some(java) if !may_clash(arguments) => starting_arguments(java, folders),
             _ => Vec::new(),
@@ -171,7 +171,7 @@ impl Starter {
         let process = jvm.process;
         let java_home = jvm.head.as_ref().and_then(|head| head.java_home.clone());
         let settings = if uses_jfr_itself(jvm, folders) { slow_settings(folders) } else { settings(folders) };
-        let command = format!("JFR.start {}", parameters(&settings, folders, "\"").join(" "));
+        let command = format!("JFR.start {}", parameters(&settings, &folders.inbox, "\"").join(" "));
         let objection = objection(jvm);
         let is_wanted = Arc::new(AtomicBool::new(true));
         let is_still_wanted = Arc::clone(&is_wanted);
@@ -220,12 +220,12 @@ fn refusal(answer: io::Result<String>) -> String {
     }
 }
 
-fn parameters(settings: &Path, folders: &Folders, quote: &str) -> [String; 4] {
+fn parameters(settings: &Path, inbox: &Path, quote: &str) -> [String; 4] {
     [
         format!("name={RECORDING_NAME}"),
         format!("settings={quote}{}{quote}", settings.display()),
         // Given a folder, each JVM makes up a name of its own.
-        format!("filename={quote}{}{quote}", folders.inbox.display()),
+        format!("filename={quote}{}{quote}", inbox.display()),
         "dumponexit=true".to_owned(),
     ]
 }
@@ -241,7 +241,8 @@ fn may_clash(arguments: &[OsString]) -> bool {
 
 /// None for a JVM without the flight recorder.
 fn starting_arguments(java: &Java<'_>, folders: &Folders) -> Vec<String> {
-    let start = format!("-XX:StartFlightRecording={}", parameters(&settings(folders), folders, "").join(","));
+    let start =
+        format!("-XX:StartFlightRecording={}", parameters(&settings(folders), &folders.private_inbox, "").join(","));
     match java.query(&["--list-modules"]) {
         Ok(modules) if modules.lines().any(|module| module.split('@').next() == Some("jdk.jfr")) => {
             // JFR's greeting on stdout would upset whatever reads that.
@@ -272,7 +273,8 @@ fn uses_jfr_itself(jvm: &Jvm, folders: &Folders) -> bool {
 /// The files that the JVM wrote when its recording ended. One that did not get that far may leave an empty file.
 fn dumps(jvm: &Jvm, folders: &Folders) -> Vec<PathBuf> {
     let part = format!("-pid-{}-", jvm.process);
-    let own = entries(&folders.inbox).into_iter().filter(|(name, _)| name.contains(&part) && name.ends_with(".jfr"));
+    let all = entries(&folders.inbox).into_iter().chain(entries(&folders.private_inbox));
+    let own = all.filter(|(name, _)| name.contains(&part) && name.ends_with(".jfr"));
     own.map(|(_, path)| path).filter(|path| path.metadata().is_ok_and(|about| about.len() > 0)).collect()
 }
 
