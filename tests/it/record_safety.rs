@@ -288,7 +288,7 @@ fn the_manifest_of_another_program_is_not_ours() {
 fn a_signal_in_the_middle_of_writing_leaves_the_old_file_and_nothing_else() {
     let scratch = Scratch::empty();
     let jar = sample("text-1.10.jar");
-    for number in 0..40 {
+    for number in 0..4000 {
         scratch.write(format!("jars/{number}.jar"), &jar);
     }
     let is_half_written = || {
