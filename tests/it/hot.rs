@@ -163,7 +163,7 @@ fn a_stock_recording_says_what_it_lacks() {
     assert_contains(&scratch.error("hot --jit stock.jfr"), "stock settings");
     tool(
         &scratch,
-        "java -XX:StartFlightRecording:+jdk.CompilerInlining#enabled=true,filename=jit.jfr -jar jit/workload.jar",
+        "java -Xbatch -XX:StartFlightRecording:+jdk.CompilerInlining#enabled=true,filename=jit.jfr -jar jit/workload.jar",
     );
     assert_eq!(findings(&scratch, "jit.jfr"), FINDINGS);
 }
