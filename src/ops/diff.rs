@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Command, Context, Error, Filters, MethodRow};
 use crate::class::{self, Utf8};
 use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
-use crate::pairing::{Fingerprints, Identity, pair, unnumbered};
+use crate::pairing::{Candidate, Fingerprints, Identity, find_moves, pair, pair_moved, unnumbered};
 use crate::report::{Report, Table};
 use crate::scan::{Class, ClassOrigin, Method, Operation};
 
@@ -44,7 +44,7 @@ impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         let mut classes = Vec::new();
         for (is_new, path) in [(false, &self.old), (true, &self.new)] {
-            let inventory = Inventory { is_new, include_clinit: self.include_clinit };
+            let inventory = Inventory { is_new, options: self };
             let found = context.scan_paths(std::slice::from_ref(path), &self.filters, &inventory)?.classes;
             if found.is_empty() && !context.is_rehearsal {
                 return Err(Error::at(path, "there is no class here to compare"));
@@ -52,8 +52,12 @@ impl Command for Options {
             super::append(&mut classes, found);
         }
         classes.par_sort_unstable_by(|a, b| a.family.cmp(&b.family));
-        let mut rows: Vec<Row> =
-            classes.par_chunk_by(|a, b| a.family == b.family).flat_map_iter(|family| self.compare(family)).collect();
+        let mut rows: Vec<Row> = classes
+            .par_chunk_by(|a, b| a.family == b.family)
+            .filter(|family| !is_on_one_side(family))
+            .flat_map_iter(|family| self.compare(family, &[]))
+            .collect();
+        super::append(&mut rows, self.compare_unmatched(&classes));
         // Freeing the records takes as long as comparing them, so it happens beside the rest.
         rayon::spawn(|| drop(classes));
         let limit = self.freq_inline;
@@ -142,22 +146,50 @@ impl Row {
     }
 }
 
+fn is_on_one_side(family: &[ClassRecord]) -> bool {
+    family.iter().all(|class| class.is_new == family[0].is_new)
+}
+
+fn candidate<'a>(family: &&'a [ClassRecord]) -> Candidate<'a> {
+    Candidate::new(family.iter().flat_map(ClassRecord::methods).map(|(identity, _)| identity))
+}
+
 impl Options {
     fn matters(&self, size: u32) -> bool {
         self.all || Verdict::of(size, self.freq_inline) > Verdict::AtLimit
     }
 
-    fn compare(&self, family: &[ClassRecord]) -> Vec<Row> {
+    /// Compares the classes whose names only one side has. `classes` are sorted by family.
+    fn compare_unmatched(&self, classes: &[ClassRecord]) -> Vec<Row> {
+        let (appeared, missing): (Vec<_>, Vec<_>) = classes
+            .par_chunk_by(|a, b| a.family == b.family)
+            .filter(|family| is_on_one_side(family) && family.iter().any(|class| self.matters(class.largest)))
+            .partition(|family| family[0].is_new);
+        let old_candidates: Vec<_> = missing.par_iter().map(candidate).collect();
+        let new_candidates: Vec<_> = appeared.par_iter().map(candidate).collect();
+        let mut unclaimed = appeared;
+        let mut comparisons = Vec::new();
+        for (family, partner) in missing.into_iter().zip(find_moves(&old_candidates, &new_candidates)) {
+            let moved_to = partner.map(|at| std::mem::take(&mut unclaimed[at]));
+            comparisons.push((family, moved_to.unwrap_or_default()));
+        }
+        comparisons.extend(unclaimed.into_iter().map(|family| (family, &[][..])));
+        comparisons.into_par_iter().flat_map_iter(|(family, moved_to)| self.compare(family, moved_to)).collect()
+    }
+
+    /// `moved_to` is the family under its new name, and empty unless it has one.
+    fn compare(&self, family: &[ClassRecord], moved_to: &[ClassRecord]) -> Vec<Row> {
         let is_unchanged =
             matches!(family, [a, b] if a.is_new != b.is_new && a.methods == b.methods && a.texts == b.texts);
         if !family.iter().any(|class| self.matters(class.largest)) || is_unchanged {
             return Vec::new();
         }
         let [old, new] = [false, true].map(|is_new| {
-            let classes = family.iter().filter(|class| class.is_new == is_new);
+            let classes = family.iter().chain(moved_to).filter(|class| class.is_new == is_new);
             classes.flat_map(ClassRecord::methods).unzip::<_, _, Vec<_>, Vec<_>>()
         });
-        let rows = pair(&old.0, &new.0).into_iter().filter_map(|(before, after)| {
+        let pair_methods = if moved_to.is_empty() { pair } else { pair_moved };
+        let rows = pair_methods(&old.0, &new.0).into_iter().filter_map(|(before, after)| {
             let (before, after) = (before.map(|at| (&old.0[at], old.1[at])), after.map(|at| (&new.0[at], new.1[at])));
             let (old_size, new_size) = (before.map(|method| method.0.size), after.map(|method| method.0.size));
             let (shown, (class, line)) = after
@@ -186,14 +218,14 @@ impl Options {
 }
 
 /// Keeps every method, since a small one may be the partner of a big one.
-struct Inventory {
+struct Inventory<'a> {
     is_new: bool,
-    include_clinit: bool,
+    options: &'a Options,
 }
 
-/// A class's methods in two allocations: the two sides of a large upgrade have millions.
+/// A class's methods in few allocations: the two sides of a large upgrade have millions.
 struct ClassRecord {
-    /// The name without numbers. Methods pair only within one family.
+    /// The name without numbers. Methods pair within one family, unless it has moved.
     family: Box<[u8]>,
     is_new: bool,
     origin: Arc<ClassOrigin>,
@@ -201,6 +233,8 @@ struct ClassRecord {
     methods: Box<[MethodRecord]>,
     /// Each method's name and descriptor, one after another.
     texts: Box<[u8]>,
+    /// One for each method that has a shape. Most classes have none.
+    shapes: Box<[u32]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -209,7 +243,10 @@ struct MethodRecord {
     descriptor_length: u16,
     size: u16,
     line: Option<u16>,
-    fingerprint: Option<u32>,
+    /// Zero unless `has_fingerprint`. An `Option` would make each record larger.
+    fingerprint: u32,
+    has_fingerprint: bool,
+    has_shape: bool,
 }
 
 impl ClassRecord {
@@ -221,11 +258,14 @@ impl ClassRecord {
             jar: home.jar.file_name(),
             ..Identity::default()
         };
+        let mut shapes = self.shapes.iter().copied();
         self.methods.iter().map(move |method| {
+            let shape = if method.has_shape { shapes.next() } else { None };
+            let fingerprint = method.has_fingerprint.then_some(method.fingerprint);
             let mut next = |length: u16| texts.split_off(..length.into()).unwrap_or_default();
             let (name, descriptor) = (next(method.name_length), next(method.descriptor_length));
             (
-                Identity { name, descriptor, size: method.size.into(), fingerprint: method.fingerprint, ..shared },
+                Identity { name, descriptor, size: method.size.into(), fingerprint, shape, ..shared },
                 (&self.origin, method.line),
             )
         })
@@ -237,10 +277,11 @@ struct Records {
     classes: Vec<ClassRecord>,
     methods: Vec<MethodRecord>,
     texts: Vec<u8>,
+    shapes: Vec<u32>,
     fingerprints: Fingerprints,
 }
 
-impl Operation for Inventory {
+impl Operation for Inventory<'_> {
     type Tally = Records;
 
     fn visit_class(&self, records: &mut Records, class: &Class<'_>) -> Result<(), class::Error> {
@@ -249,14 +290,21 @@ impl Operation for Inventory {
     }
 
     fn visit_method(&self, records: &mut Records, method: &Method<'_>) -> Result<(), class::Error> {
-        if self.include_clinit || !method.member.is_static_initializer() {
+        if self.options.include_clinit || !method.member.is_static_initializer() {
             let (name, descriptor) = (method.member.name().0, method.member.descriptor().0);
+            let fingerprint = records.fingerprints.of(method)?;
+            let has_shape = self.options.matters(method.code.size());
+            if has_shape {
+                records.shapes.push(records.fingerprints.shape(method)?);
+            }
             records.methods.push(MethodRecord {
                 name_length: name.len() as u16,
                 descriptor_length: descriptor.len() as u16,
                 size: method.code.size() as u16,
                 line: method.code.first_line(),
-                fingerprint: records.fingerprints.of(method)?,
+                fingerprint: fingerprint.unwrap_or(0),
+                has_fingerprint: fingerprint.is_some(),
+                has_shape,
             });
             records.texts.extend_from_slice(name);
             records.texts.extend_from_slice(descriptor);
@@ -266,7 +314,7 @@ impl Operation for Inventory {
 
     fn leave_class(
         &self,
-        Records { classes, methods, texts, .. }: &mut Records,
+        Records { classes, methods, texts, shapes, .. }: &mut Records,
         class: &Class<'_>,
     ) -> Result<(), class::Error> {
         classes.push(ClassRecord {
@@ -276,9 +324,11 @@ impl Operation for Inventory {
             largest: methods.iter().map(|method| method.size.into()).max().unwrap_or(0),
             methods: methods[..].into(),
             texts: texts[..].into(),
+            shapes: shapes[..].into(),
         });
         methods.clear();
         texts.clear();
+        shapes.clear();
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! Baseline files store these values, so what goes into them must never change.
 
 use super::numbering::{is_numbered, unnumbered};
-use crate::class::{Error, Opcode};
+use crate::class::{Error, Opcode, Tag};
 use crate::scan::{Class, Method};
 
 /// Takes the fingerprints of one class's methods after another's.
@@ -21,22 +21,40 @@ impl Fingerprints {
     /// Only a method whose name a recompile can change has one.
     pub fn of(&mut self, method: &Method<'_>) -> Result<Option<u32>, Error> {
         (self.is_class_numbered || is_numbered(method.member.name().0))
-            .then(|| checksum(method, &mut self.scratch))
+            .then(|| checksum(method, ClassNames::Included, &mut self.scratch))
             .transpose()
     }
+
+    /// A checksum that stays the same when this class or any other is renamed.
+    pub fn shape(&mut self, method: &Method<'_>) -> Result<u32, Error> {
+        checksum(method, ClassNames::LeftOut, &mut self.scratch)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ClassNames {
+    Included,
+    LeftOut,
 }
 
 /// Covers the instructions and their operands, but not what a recompile changes: pool indexes, jump
 /// distances, and the numbers in names.
-fn checksum(method: &Method<'_>, scratch: &mut Vec<u8>) -> Result<u32, Error> {
+fn checksum(method: &Method<'_>, class_names: ClassNames, scratch: &mut Vec<u8>) -> Result<u32, Error> {
     scratch.clear();
     let code = &method.code;
     for instruction in method.instructions()? {
         scratch.push(if instruction.opcode == Opcode::LDC_W { Opcode::LDC } else { instruction.opcode }.byte());
         if let Some(index) = code.constant(instruction) {
             let is_literal = (Opcode::LDC..=Opcode::LDC2_W).contains(&instruction.opcode);
+            let pool = method.class.file.pool();
             // The descriptor would double the time, and hardly ever tells two lambdas apart.
-            for part in method.class.file.pool().value(index)?.into_iter().take(2).filter(|part| !part.is_empty()) {
+            let [mut first, name, _descriptor] = pool.value(index)?;
+            if class_names == ClassNames::LeftOut
+                && !matches!(pool.tag(index)?, Tag::String | Tag::Integer | Tag::Float | Tag::Long | Tag::Double)
+            {
+                first = &[];
+            }
+            for part in [first, name].into_iter().filter(|part| !part.is_empty()) {
                 scratch.extend_from_slice(&if is_literal { part.into() } else { unnumbered(part) });
             }
         }

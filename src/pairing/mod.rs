@@ -3,12 +3,14 @@
 //! Rules go from the surest to the least sure, and a rule pairs only where it leaves no choice.
 
 mod fingerprint;
+mod moves;
 mod numbering;
 
 use std::borrow::Cow;
 
 use crate::input::library_name;
 pub(crate) use fingerprint::Fingerprints;
+pub(crate) use moves::{Candidate, find_moves, pair_moved};
 pub(crate) use numbering::unnumbered;
 
 /// What is known of a method on one side.
@@ -22,6 +24,8 @@ pub(crate) struct Identity<'a> {
     pub size: u32,
     /// Present exactly if a recompile can renumber the method or its class.
     pub fingerprint: Option<u32>,
+    /// A checksum of the code without class names. Only methods that can be reported have one.
+    pub shape: Option<u32>,
     /// The jar's file name, if known.
     pub jar: &'a str,
 }
@@ -191,6 +195,7 @@ mod tests {
                 fingerprint: words.get(3).and_then(|word| word.parse().ok()),
                 jar: words.get(4).unwrap_or(&""),
                 release: None,
+                shape: None,
             }
         }
         let [old, new] = [old, new].map(|side| side.iter().map(|text| parse(text)).collect::<Vec<_>>());

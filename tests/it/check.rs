@@ -12,6 +12,17 @@ fn check(scratch: &Scratch, arguments: &str) -> (i32, String) {
     (ran.code, rows(&ran.stdout).join(" "))
 }
 
+/// A baseline without the words that version 2 added.
+fn without_additions(text: &str) -> String {
+    let mut kept = String::new();
+    for line in text.lines() {
+        let words: Vec<_> =
+            line.split(' ').filter(|word| !word.starts_with("shape=") && !word.starts_with("in=")).collect();
+        kept += &(words.join(" ") + "\n");
+    }
+    kept
+}
+
 #[test]
 fn over_the_limit_fails_with_advice() {
     let scratch = Scratch::new();
@@ -56,8 +67,8 @@ fn a_baseline_lets_only_new_offenders_and_growth_fail() {
     let scratch = Scratch::empty().with("A.class", class("A", &[("grows", 400), ("shrinks", 400), ("stays", 400)]));
     scratch.stdout("check A.class --baseline b --update-baseline");
     assert_eq!(
-        scratch.read("b"),
-        "# jarscan baseline, version 1\nA grows ()V 400\nA shrinks ()V 400\nA stays ()V 400\n"
+        without_additions(&scratch.read("b")),
+        "# jarscan baseline, version 2\nA grows ()V 400\nA shrinks ()V 400\nA stays ()V 400\n"
     );
     scratch.write("A.class", class("A", &[("grows", 401), ("shrinks", 399), ("stays", 400), ("new", 326)]));
     assert_eq!(check(&scratch, "A.class --baseline b"), (1, "grows new".into()));
@@ -75,9 +86,9 @@ fn a_version_1_baseline_survives_a_rebuild_however_it_is_saved() {
     for saved in [text.clone(), format!("\u{feff}{}", text.trim_end().replace('\n', " \r\n"))] {
         assert_eq!(check(&Scratch::new().with("b", saved), "mixers-2.jar --baseline b"), (0, String::new()));
     }
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with("b", &text);
     scratch.stdout("check mixers-1.jar --baseline b --update-baseline");
-    assert_eq!(scratch.read("b"), text);
+    assert_eq!(without_additions(&scratch.read("b")), text.replace("version 1", "version 2"));
 }
 
 #[test]
@@ -151,7 +162,7 @@ fn an_overload_does_not_inherit_the_allowance_of_a_deleted_one() {
     let scratch =
         Scratch::empty().with("A.class", class_with_code("A", &[("m", "(I)V", &code(400)), ("m", "(J)V", &code(9))]));
     scratch.stdout("check A.class --baseline b --update-baseline");
-    assert_contains(&scratch.read("b"), "A m (I)V 400\nA m (J)V fits\n");
+    assert_contains(&without_additions(&scratch.read("b")), "A m (I)V 400\nA m (J)V fits\n");
     scratch.write("A.class", class_with_code("A", &[("m", "(J)V", &code(385))]));
     assert_eq!(check(&scratch, "A.class --baseline b"), (1, "m".into()));
 }

@@ -2,6 +2,7 @@
 
 mod archives;
 mod bad_input;
+mod baseline;
 mod check;
 mod class_reader;
 mod compile_commands;

@@ -1,6 +1,6 @@
 //! The baseline file: the methods that were already over their limit.
 //!
-//! It has one sorted line for each method, with no count, date or path, so that branches merge well.
+//! It has one sorted line for each method, with no count, date or absolute path, so that branches merge well.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,11 +8,14 @@ use std::path::Path;
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 
 use crate::ops::Error;
-use crate::pairing::Identity;
+use crate::pairing::{Identity, unnumbered};
 use crate::report::text::{could_be_formula, is_unprintable};
 
 const HEADER: &str = "# jarscan baseline, version ";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+/// Version 1 lacks `shape` and `in`, which are optional in version 2.
+const READABLE_VERSIONS: [&str; 2] = ["1", VERSION];
+const CONFLICT_MARKS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 const WITHIN_LIMIT: &str = "fits";
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,9 +27,23 @@ pub(super) struct Entry {
     /// `None` for a method within its limit, which is here only as the namesake of an offender.
     pub size: Option<u32>,
     pub fingerprint: Option<u32>,
+    /// Recognises an offender after its class was renamed.
+    pub shape: Option<u32>,
+    /// The jar or class folder, as a path from the baseline.
+    pub place: Option<String>,
 }
 
 impl Entry {
+    /// What the copies of one method share.
+    pub fn names(&self) -> (&str, &str, &str, Option<u16>) {
+        (&self.class, &self.name, &self.descriptor, self.release)
+    }
+
+    /// The class's name as in a class file, without the compiler's numbers.
+    pub fn family(&self) -> Vec<u8> {
+        unnumbered(self.class.replace('.', "/").as_bytes()).into_owned()
+    }
+
     pub fn identity(&self) -> Identity<'_> {
         let (&Self { release, fingerprint, .. }, size) = (self, self.size.unwrap_or(0));
         Identity {
@@ -36,6 +53,7 @@ impl Entry {
             release,
             size,
             fingerprint,
+            shape: self.shape,
             jar: "",
         }
     }
@@ -50,11 +68,14 @@ impl Entry {
         };
         let (class, name, descriptor) = (name()?, name()?, name()?);
         let size = Some(words.next()?).filter(|size| *size != WITHIN_LIMIT).map(str::parse).transpose().ok()?;
-        let mut entry = Self { class, name, descriptor, release: None, size, fingerprint: None };
+        let mut entry =
+            Self { class, name, descriptor, release: None, size, fingerprint: None, shape: None, place: None };
         for word in words.take_while(|word| !word.starts_with('#')) {
             match word.split_once('=')? {
                 ("release", release) => entry.release = Some(release.parse().ok()?),
                 ("code", code) => entry.fingerprint = Some(u32::from_str_radix(code, 16).ok()?),
+                ("shape", shape) => entry.shape = Some(u32::from_str_radix(shape, 16).ok()?),
+                ("in", place) => entry.place = Some(percent_decode_str(place).decode_utf8().ok()?.into_owned()),
                 _ => return None,
             }
         }
@@ -67,13 +88,22 @@ const EMPTY: &str = ";";
 
 /// Fails unless `text` is a baseline that this release can read, or replace without loss.
 pub(super) fn check_header(path: &Path, text: &str) -> Result<(), Error> {
-    match text.lines().find_map(|line| line.trim().strip_prefix(HEADER)) {
-        Some(VERSION) => Ok(()),
-        Some(version) => {
-            Err(Error::at(path, format_args!("this jarscan reads version {VERSION} of the baseline, not {version}")))
-        }
-        None => Err(Error::at(path, format_args!("not a baseline: it lacks the line '{HEADER}{VERSION}'"))),
+    let versions: Vec<_> = text.lines().filter_map(|line| line.trim().strip_prefix(HEADER)).collect();
+    if versions.is_empty() {
+        return Err(Error::at(path, format_args!("not a baseline: it lacks the line '{HEADER}{VERSION}'")));
     }
+    match versions.iter().find(|version| !READABLE_VERSIONS.contains(version)) {
+        Some(version) => {
+            Err(Error::at(path, format_args!("this jarscan reads versions 1 and 2 of the baseline, not {version}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Blanks the marks of merge conflicts, which leaves the lines of both sides.
+pub(super) fn without_conflict_marks(text: &str) -> String {
+    let is_mark = |line: &str| line.split_whitespace().next().is_some_and(|word| CONFLICT_MARKS.contains(&word));
+    text.lines().map(|line| if is_mark(line) { "" } else { line }).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>, Error> {
@@ -107,6 +137,12 @@ pub(super) fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
         )?;
         entry.release.map_or(Ok(()), |release| write!(out, " release={release}"))?;
         entry.fingerprint.map_or(Ok(()), |code| write!(out, " code={code:08x}"))?;
+        if let Some(shape) = entry.shape {
+            write!(out, " shape={shape:08x}")?;
+        }
+        if let Some(place) = &entry.place {
+            write!(out, " in={}", escape(place))?;
+        }
         writeln!(out)
     })
 }

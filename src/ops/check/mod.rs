@@ -1,9 +1,14 @@
 //! The gate: fail a build when a method is over its limit.
 
 mod baseline;
+mod comparison;
 mod config;
+mod coverage;
+mod lock;
 mod offenders;
+mod repository;
 mod sources;
+mod update;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,15 +20,15 @@ use rayon::prelude::*;
 use super::{Command, Context, Error, Inputs};
 use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
 use crate::input::Problem;
-use crate::pairing::pair;
 use crate::replace::replace;
 use crate::report::text::agreeing;
 use crate::report::{Report, Table};
 use baseline::Entry;
+use comparison::Comparison;
 use config::Config;
-use offenders::{Found, Offender, Offenders};
-
-const DEFAULT_CONFIG: &str = "jarscan.toml";
+use coverage::{Coverage, Places};
+use offenders::{Offender, Offenders};
+use update::Counts;
 
 /// Fail with exit 1 if a method is over its limit
 #[derive(Debug, Clone, clap::Args)]
@@ -33,7 +38,7 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     pub freq_inline: Option<u32>,
 
-    /// The limit, budgets and exemptions [default: ./jarscan.toml, if it exists]
+    /// Budgets and exemptions [default: nearest jarscan.toml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
 
@@ -41,16 +46,24 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
 
-    /// Record today's offenders in the baseline
+    /// Record the scanned code's offenders in the baseline
     #[arg(long, requires = "baseline")]
     pub update_baseline: bool,
+
+    /// Also fail if an entry is fixed, smaller or gone
+    #[arg(long, requires = "baseline")]
+    pub strict_baseline: bool,
+
+    /// The inputs are all the code there is: any other entry of the baseline is gone
+    #[arg(long, requires = "baseline", hide_short_help = true)]
+    pub prune_baseline: bool,
 
     /// Also check static initializers
     #[arg(long)]
     pub include_clinit: bool,
 
     /// Where to look for source files, besides Maven's and Gradle's folders; can be repeated
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", hide_short_help = true)]
     pub source_root: Vec<PathBuf>,
 
     /// What to scan.
@@ -63,10 +76,37 @@ impl Command for Options {
         if context.is_rehearsal {
             return Ok(self.report(Vec::new(), 0));
         }
-        let (config, known) = (self.read_config(context)?, self.read_baseline(context)?);
+        let config_path = self.config.clone().or_else(repository::find_config);
+        let Some(path) = config_path else { return self.check(&Config::default(), context) };
+        let config = Config::parse(&path, &context.read_text(&path)?)?;
+        // The summary shows only on a terminal, and a build's log must name a file from elsewhere too.
+        if self.config.is_none() && path.starts_with("..") {
+            context.warnings.push(format!("using {}", path.display()));
+        }
+        let report = self.check(&config, context)?;
+        Ok(report.count(config.rules.len() as u64, &format!("patterns in {}", path.display())))
+    }
+}
+
+impl Options {
+    fn check(&self, config: &Config, context: &mut Context) -> Result<Report, Error> {
+        if self.prune_baseline && coverage::is_filtered(&self.inputs.filters) {
+            return Err(Error::new("--prune-baseline needs a scan of all the code, so it takes no filter"));
+        }
+        let path_to_update = self.baseline.as_deref().filter(|_| self.update_baseline);
+        let _lock = match path_to_update {
+            Some(path) => Some(lock::lock(path).map_err(|error| Error::at(path, error))?),
+            None => None,
+        };
+        let known = self.read_baseline(context)?;
         let limit = self.freq_inline.or(config.limit).unwrap_or(FREQ_INLINE_SIZE).min(HUGE_METHOD_LIMIT);
         let (paths, filters) = (self.inputs.paths(context)?, &self.inputs.filters);
-        let offenders_of = |known| Offenders::new(limit, &config.rules, self.include_clinit, known);
+        let places = self.baseline.as_deref().map(|path| Places::new(path, &paths, filters));
+        let offenders_of = |known| {
+            let mut operation = Offenders::new(limit, &config.rules, self.include_clinit, known);
+            operation.places = places.as_ref();
+            operation
+        };
         let mut operation = offenders_of(&known);
         operation.wants_advice = !self.update_baseline;
         let found = context.scan_paths(&paths, filters, &operation)?;
@@ -82,34 +122,77 @@ impl Command for Options {
         context.warnings.extend(unused.map(|(_, rule)| format!("{} matches no method", rule.origin)));
 
         let entries = found.entries();
-        let Found { offenders, classes, .. } = found;
-        if let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline) {
+        let unscanned = self.unscanned(&known, &found.coverage);
+        if let Some(path) = path_to_update {
             // Only now is it known whose namesakes to record.
-            let entries = if context.problems.is_empty() {
-                context.scan_paths(&paths, filters, &offenders_of(&entries))?.entries()
-            } else {
-                Vec::new()
-            };
+            let mut next = update::merged(entries, &unscanned);
+            next.retain(|entry| entry.size.is_some());
+            let mut today = Vec::new();
+            if context.problems.is_empty() {
+                today = context.scan_paths(&paths, filters, &offenders_of(&next))?.entries();
+            }
             if !context.problems.is_empty() {
                 return Err(Error::at(path, "not written, since the scan is incomplete"));
             }
-            replace(path, |out| baseline::write(&entries, out)).map_err(|error| Error::at(path, error))?;
-            let count = entries.iter().filter(|entry| entry.size.is_some()).count() as u64;
-            let digest =
-                vec![format!("{} now holds {count} {} over the limit.", path.display(), agreeing(count, "methods"))];
-            return Ok(Report { digest, ..self.report(Vec::new(), classes) }.count(count, "methods recorded"));
+            return self.write_baseline(path, &known, &update::merged(today, &unscanned), found.classes);
         }
 
-        let total = offenders.len();
-        let violations = violations(offenders, &known, &entries);
-        let failed = violations.len() as u64;
-        context.failure = (failed > 0).then(|| format!("{failed} {} over the limit", agreeing(failed, "methods")));
-        let report = self.report(violations, classes);
-        Ok(if self.baseline.is_some() {
-            report.count(total as u64 - failed, "allowed by the baseline")
-        } else {
-            report
-        })
+        let Comparison { allowed, mut slack } = Comparison::new(&known, &entries, &found.coverage);
+        // What an incomplete scan has missed is not gone.
+        slack.retain(|entry, _| context.problems.is_empty() && unscanned.binary_search(entry).is_err());
+        context.warnings.extend(slack.iter().map(|(entry, slack)| slack.describe(entry)));
+
+        let total = found.offenders.len() as u64;
+        let violations = violations(found.offenders, &allowed);
+        let (failed, outdated) = (violations.len() as u64, slack.len() as u64);
+        context.failure = self.failure(failed, outdated);
+        let mut report = self.report(violations, found.classes);
+        if failed == 0
+            && let Some(failure) = &context.failure
+        {
+            report.digest = vec![format!("No method is over its limit, but {failure}.")];
+        }
+        if self.baseline.is_some() {
+            report = report.count(total - failed, "allowed by the baseline");
+        }
+        Ok(report)
+    }
+
+    fn failure(&self, failed: u64, outdated: u64) -> Option<String> {
+        let mut reasons = Vec::new();
+        if failed > 0 {
+            reasons.push(format!("{failed} {} over the limit", agreeing(failed, "methods")));
+        }
+        if self.strict_baseline && outdated > 0 {
+            let lines = agreeing(outdated, "lines");
+            reasons.push(format!("the baseline has {outdated} outdated {lines}; --update-baseline tightens it"));
+        }
+        (!reasons.is_empty()).then(|| reasons.join(", and "))
+    }
+
+    /// The entries that this run says nothing about, sorted.
+    fn unscanned(&self, known: &[Entry], coverage: &Coverage) -> Vec<Entry> {
+        let mut unscanned = Vec::new();
+        if !self.prune_baseline {
+            for (entry, is_covered) in known.iter().zip(coverage.covers(known)) {
+                if !is_covered || (entry.name == "<clinit>" && !self.include_clinit) {
+                    unscanned.push(entry.clone());
+                }
+            }
+        }
+        unscanned
+    }
+
+    fn write_baseline(&self, path: &Path, old: &[Entry], new: &[Entry], classes: u64) -> Result<Report, Error> {
+        replace(path, |out| baseline::write(new, out)).map_err(|error| Error::at(path, error))?;
+        let Counts { added, changed, removed, kept } = Counts::between(old, new);
+        let count = added + changed + kept;
+        let digest = vec![
+            format!("{} now holds {count} {} over the limit.", path.display(), agreeing(count, "methods")),
+            format!("{added} added, {changed} changed, {removed} removed, {kept} kept."),
+        ];
+        let report = Report { digest, ..self.report(Vec::new(), classes) }.count(count, "methods recorded");
+        Ok(report.count(added, "added").count(changed, "changed").count(removed, "removed").count(kept, "kept"))
     }
 }
 
@@ -118,12 +201,8 @@ struct Violation {
     baseline_size: Option<u32>,
 }
 
-/// The offenders that are new or have grown, worst first. `entries` are today's methods, sorted.
-fn violations(offenders: Vec<Offender>, known: &[Entry], entries: &[Entry]) -> Vec<Violation> {
-    let [old, new] = [known, entries].map(|side| side.iter().map(Entry::identity).collect::<Vec<_>>());
-    let pairs = if known.is_empty() { Vec::new() } else { pair(&old, &new) };
-    let allowed: BTreeMap<&Entry, u32> =
-        pairs.into_iter().filter_map(|(old, new)| Some((&entries[new?], known[old?].size?))).collect();
+/// The offenders that are new or have grown, worst first.
+fn violations(offenders: Vec<Offender>, allowed: &BTreeMap<&Entry, u32>) -> Vec<Violation> {
     let judged = offenders
         .into_par_iter()
         .map(|offender| Violation { baseline_size: allowed.get(&offender.entry).copied(), offender });
@@ -156,15 +235,7 @@ impl Violation {
 }
 
 impl Options {
-    fn read_config(&self, context: &Context) -> Result<Config, Error> {
-        let default = Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.symlink_metadata().is_ok());
-        self.config
-            .as_deref()
-            .or(default)
-            .map_or(Ok(Config::default()), |path| Config::parse(path, &context.read_text(path)?))
-    }
-
-    /// Nothing counts as known when the baseline is updated, but the old file must be a baseline.
+    /// An update also accepts a missing or empty file, and both sides of a merge conflict.
     fn read_baseline(&self, context: &Context) -> Result<Vec<Entry>, Error> {
         let Some(path) = &self.baseline else { return Ok(Vec::new()) };
         context.guard(path)?;
@@ -172,7 +243,13 @@ impl Options {
             (false, Err(error)) => Err(Error::at(path, format_args!("{error}; --update-baseline creates a baseline"))),
             (false, Ok(_)) => baseline::parse(path, &context.read_text(path)?),
             (true, Ok(old)) if old.len() > 0 => {
-                baseline::check_header(path, &context.read_text(path)?).map(|()| Vec::new())
+                let text = context.read_text(path)?;
+                baseline::check_header(path, &text)?;
+                match baseline::parse(path, &baseline::without_conflict_marks(&text)) {
+                    // No old line would be kept, so a damaged one is no loss.
+                    Err(_) if self.prune_baseline => Ok(Vec::new()),
+                    parsed => parsed,
+                }
             }
             (true, _) => Ok(Vec::new()),
         }

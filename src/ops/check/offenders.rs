@@ -1,13 +1,16 @@
 //! Finds the methods that are over their limit.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::baseline::Entry;
 use super::config::{Reach, Rule};
+use super::coverage::{Coverage, Place, Places, Sighting};
 use crate::class;
+use crate::input::Jar;
 use crate::ops::MethodRow;
 use crate::pairing::{Fingerprints, unnumbered};
 use crate::scan::{Class, Method, Operation};
@@ -20,6 +23,8 @@ pub(super) struct Offenders<'a> {
     known: &'a [Entry],
     /// Its class and method names without numbers. Only methods that share these can be paired.
     families: HashMap<Vec<u8>, HashSet<Vec<u8>>>,
+    /// Present if there is a baseline.
+    pub places: Option<&'a Places>,
     pub wants_advice: bool,
 }
 
@@ -37,6 +42,10 @@ pub(super) struct Found {
     pub namesakes: Vec<Entry>,
     pub used_rules: BTreeSet<usize>,
     pub classes: u64,
+    pub coverage: Coverage,
+    /// The current jar, and its place.
+    jar: Option<Arc<Jar>>,
+    place: Place,
     /// For the current class: the rules that may apply, and its family if the baseline has that.
     rules: Vec<(usize, Reach)>,
     family: Option<Vec<u8>>,
@@ -58,11 +67,27 @@ impl<'a> Offenders<'a> {
     pub fn new(limit: u32, rules: &'a [Rule], include_clinit: bool, known: &'a [Entry]) -> Self {
         let mut families = HashMap::<_, HashSet<_>>::default();
         for entry in known {
-            let [class, name] = [entry.class.replace('.', "/"), entry.name.clone()]
-                .map(|text| unnumbered(text.as_bytes()).into_owned());
-            families.entry(class).or_default().insert(name);
+            families.entry(entry.family()).or_default().insert(unnumbered(entry.name.as_bytes()).into_owned());
         }
-        Self { limit, rules, include_clinit, known, families, wants_advice: false }
+        Self { limit, rules, include_clinit, known, families, places: None, wants_advice: false }
+    }
+
+    fn note_coverage(&self, found: &mut Found, class: &Class<'_>) {
+        let Some(places) = self.places else { return };
+        let jar = &class.home.jar;
+        if !found.jar.as_ref().is_some_and(|last| Arc::ptr_eq(last, jar)) {
+            found.jar = Some(Arc::clone(jar));
+            found.place = places.of(jar);
+            found.coverage.places.insert(found.place.clone());
+        }
+        if let Some(family) = &found.family {
+            let sighting = Sighting {
+                class: class.origin().name.clone(),
+                release: class.home.release(),
+                place: found.place.clone(),
+            };
+            found.coverage.families.entry(family.clone()).or_default().push(sighting);
+        }
     }
 
     /// `None` if the method is exempt.
@@ -103,6 +128,7 @@ impl Operation for Offenders<'_> {
                 .filter(|family| self.families.contains_key(family))
         };
         found.family = (!self.families.is_empty()).then(family).flatten();
+        self.note_coverage(found, class);
         Ok(())
     }
 
@@ -123,6 +149,12 @@ impl Operation for Offenders<'_> {
             release: method.class.home.release(),
             size: passed.map(|_| size),
             fingerprint: found.fingerprints.of(method)?,
+            shape: if passed.is_some() && self.places.is_some() {
+                Some(found.fingerprints.shape(method)?)
+            } else {
+                None
+            },
+            place: found.place.name.clone(),
         };
         let Some(limit) = passed else {
             found.namesakes.push(entry);
@@ -141,6 +173,7 @@ impl Operation for Offenders<'_> {
         crate::ops::append(&mut into.offenders, from.offenders);
         into.namesakes.extend(from.namesakes);
         into.used_rules.extend(from.used_rules);
+        into.coverage.merge(from.coverage);
         into.classes += from.classes;
     }
 }
