@@ -84,7 +84,7 @@ impl Command for Options {
             context.warnings.push(format!("using {}", path.display()));
         }
         let report = self.check(&config, context)?;
-        Ok(report.count(config.rules.len() as u64, &format!("patterns in {}", path.display())))
+        Ok(report.count(config.rules.len() as u64, format!("patterns in {}", path.display())))
     }
 }
 
