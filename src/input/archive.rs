@@ -54,13 +54,17 @@ impl Archive {
     pub fn open(
         mut jar: Jar,
         source: Source,
+        is_named: bool,
         buffers: &mut Buffers,
         visitor: &mut impl Visitor,
     ) -> Result<Option<Self>, Fault> {
         let head = source.read(0..kind::HEAD_LENGTH, &mut buffers.inflated)?;
         let label = jar.label.as_bytes();
         let is_other_modules = jar.is_nested && jdk::is_image_entry(label) && !image::is_image(head);
-        if kind::is_apple_double(label, head) || kind::is_namesake(label, head) || is_other_modules {
+        // A failed download of `dist.zip` must not pass for an empty one when the user asks for it.
+        let must_be_zip = is_named && kind::has_zip_extension(label);
+        let is_namesake = kind::is_namesake(label, head) && !must_be_zip;
+        if kind::is_apple_double(label, head) || is_namesake || is_other_modules {
             return Ok(None);
         }
         let (directory, damage) = read_directory(&source, head, &mut buffers.stored)?;

@@ -5,17 +5,21 @@ use std::io::Read;
 use std::path::{Component, Path};
 
 use bstr::ByteSlice;
+use percent_encoding::percent_decode_str;
 
 use super::kind::Kind;
 use super::{Directory, InputFile, limits};
 
-/// The artifact that a file's place in a Maven or Gradle cache names.
+/// The artifact that a file's place in a Maven, Gradle, Ivy or Coursier cache names.
 pub(super) fn from_layout(file: &InputFile) -> Option<String> {
     let climbs = file.path.components().any(|name| name == Component::ParentDir);
     let given = if climbs { file.real_path.clone() } else { std::path::absolute(&file.path).ok()? };
     let named = |path: &Path, depth| {
         let names: Vec<&str> = path.iter().map(|name| name.to_str().unwrap_or_default()).collect();
-        gradle(&names).or_else(|| maven(path, &names, depth))
+        gradle(&names)
+            .or_else(|| maven(path, &names, depth))
+            .or_else(|| ivy_local(path, &names))
+            .or_else(|| ivy_cache(path, &names))
     };
     named(&given, file.depth).or_else(|| (given != file.real_path).then(|| named(&file.real_path, 0)).flatten())
 }
@@ -25,22 +29,89 @@ fn gradle(names: &[&str]) -> Option<String> {
     Some(coordinates(group, name, version, classifier(file, name, version).unwrap_or_default()))
 }
 
+/// Ivy files an artifact in a folder named for its type.
+fn is_ivy_type(folder: &str) -> bool {
+    ["jars", "bundles", "wars", "aars", "zips", "srcs", "docs", "test-jars", "maven-plugins", "orbits"]
+        .contains(&folder)
+}
+
+/// Whether these folders lead to `area` of `.ivy2`, or of Spark's `.ivy2.5.2`.
+fn is_in_ivy_home(folders: &[&str], area: &str) -> bool {
+    folders.windows(2).any(|pair| pair[0].starts_with(".ivy2") && pair[1] == area)
+}
+
+/// `group/name/version/jars/name.jar`. An sbt plugin has `scala_2.12/sbt_1.0` before the version.
+fn ivy_local(path: &Path, names: &[&str]) -> Option<String> {
+    let [folders @ .., version, kind, file] = names else { return None };
+    if !is_ivy_type(kind) {
+        return None;
+    }
+    let folders = match folders {
+        [before @ .., scala, sbt] if scala.starts_with("scala_") && sbt.starts_with("sbt_") => before,
+        _ => folders,
+    };
+    let [above @ .., group, name] = folders else { return None };
+    if !is_in_ivy_home(above, "local") && !path.ancestors().nth(2)?.join("ivys/ivy.xml").is_file() {
+        return None;
+    }
+    let classifier = match file.rsplit_once('.')?.0.strip_prefix(name)? {
+        "" => "",
+        rest => classifier(file, name, version).or(rest.strip_prefix('-'))?,
+    };
+    Some(unescaped(&coordinates(group, name, version, classifier)))
+}
+
+/// `group/name/jars/name-version.jar`. Only `ivy-version.xml` shows where the version ends and a classifier starts.
+fn ivy_cache(path: &Path, names: &[&str]) -> Option<String> {
+    let [above @ .., group, name, kind, file] = names else { return None };
+    if !is_ivy_type(kind) {
+        return None;
+    }
+    let versioned = file.rsplit_once('.')?.0.strip_prefix(name)?.strip_prefix('-')?;
+    let module = path.ancestors().nth(2)?;
+    let mut version = versioned;
+    while !module.join(format!("ivy-{version}.xml")).is_file() {
+        match version.rsplit_once('-') {
+            Some((shorter, _)) => version = shorter,
+            None if is_in_ivy_home(above, "cache") => return Some(coordinates(group, name, versioned, "")),
+            None => return None,
+        }
+    }
+    Some(coordinates(group, name, version, classifier(file, name, version)?))
+}
+
+/// Coursier's folders are parts of a URL, with `%2B` for `+`.
+fn unescaped(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
 /// The layout does not show where the group starts, so something else has to.
 fn maven(path: &Path, names: &[&str], depth: usize) -> Option<String> {
     let [folders @ .., name, version, file] = names else { return None };
     let classifier = classifier(file, name, version)?;
-    let below_home = || {
-        let home = folders.windows(2).rposition(|pair| pair == [".m2", "repository"])?;
-        Some(folders[home + 2..].join("."))
-    };
+    let home = folders.windows(2).rposition(|pair| pair == [".m2", "repository"]);
+    let below_home = home.map(|home| &folders[home + 2..]);
     let below_named_folder = || {
         let group = folders.get(names.len().checked_sub(depth)?..)?;
         is_top_level_domain(group.first()?).then(|| group.join("."))
     };
-    let group = below_home()
-        .or_else(|| group_in_pom(&path.with_file_name(format!("{name}-{version}.pom")), folders))
-        .or_else(below_named_folder)?;
-    (!group.is_empty()).then(|| coordinates(&group, name, version, classifier))
+    let group = match below_home {
+        // No prefix stands before this group, which saves reading a POM for most jars.
+        Some(group @ [first, ..]) if is_top_level_domain(first) => group.join("."),
+        _ => group_in_pom(&path.with_file_name(format!("{name}-{version}.pom")), folders)
+            .or_else(|| group_without_prefix(below_home?))
+            .or_else(below_named_folder)?,
+    };
+    (!group.is_empty()).then(|| unescaped(&coordinates(&group, name, version, classifier)))
+}
+
+/// A split local repository puts `cached` or `installed`, and maybe more folders, before the group.
+fn group_without_prefix(folders: &[&str]) -> Option<String> {
+    let start = match folders {
+        ["cached" | "installed", ..] => folders.iter().position(|folder| is_top_level_domain(folder))?,
+        _ => 0,
+    };
+    Some(folders[start..].join("."))
 }
 
 /// The longest group that the POM mentions and that the folders spell. Its own may be inherited.
@@ -86,7 +157,8 @@ pub(super) fn from_properties(properties: &[u8], label: &str, directory: &Direct
         pairs.find(|(name, _)| name.trim() == key).map(|(_, value)| value.trim())
     };
     let (group, name, version) = (value("groupId")?, value("artifactId")?, value("version")?);
-    let file = label.rsplit(['/', '\\']).next()?;
+    let file = unescaped(label.rsplit(['/', '\\']).next()?);
+    let file = file.as_str();
     // A jar that Maven did not build may hold the properties of one library shaded into it.
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     let is_versioned = stem.as_bytes().windows(3).any(|part| matches!(part, [b'0'..=b'9', b'.', b'0'..=b'9']));

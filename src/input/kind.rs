@@ -11,16 +11,25 @@ pub(super) enum Kind {
 
 const ARCHIVE_EXTENSIONS: [&[u8]; 5] = [b"jar", b"war", b"ear", b"aar", b"jmod"];
 
-/// Resource adapters, services and plugins. Other programs use these extensions too.
-const SHARED_EXTENSIONS: [&[u8]; 6] = [b"rar", b"sar", b"har", b"nar", b"hpi", b"jpi"];
+/// Distributions, resource adapters, services and plugins. Other programs use these extensions too.
+const SHARED_EXTENSIONS: [&[u8]; 7] = [b"zip", b"rar", b"sar", b"har", b"nar", b"hpi", b"jpi"];
 
 fn has_extension(name: &[u8], known: &[&[u8]]) -> bool {
     memchr::memrchr(b'.', name).is_some_and(|dot| known.iter().any(|known| name[dot + 1..].eq_ignore_ascii_case(known)))
 }
 
+/// Whether the name alone does not promise classes.
+pub(super) fn has_shared_extension(name: &[u8]) -> bool {
+    has_extension(name, &SHARED_EXTENSIONS)
+}
+
+pub(super) fn has_zip_extension(name: &[u8]) -> bool {
+    has_extension(name, &[b"zip"])
+}
+
 /// A WinRAR file, an HTTP log or the like, which only shares its extension with a Java archive.
 pub(super) fn is_namesake(name: &[u8], head: &[u8]) -> bool {
-    has_extension(name, &SHARED_EXTENSIONS) && !may_start_archive(head)
+    has_shared_extension(name) && !may_start_archive(head)
 }
 
 impl Kind {

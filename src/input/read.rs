@@ -102,7 +102,7 @@ impl<V: Visitor> Reader<'_, V> {
             is_nested: false,
         };
         let allowance = Allowance::for_file(source.len());
-        Ok(Archive::open(jar, source, buffers, visitor)?.map(|archive| {
+        Ok(Archive::open(jar, source, file.depth == 0, buffers, visitor)?.map(|archive| {
             let plan = archive.plan(allowance, self.exclude, &jdk::shadowed_entries(file), visitor);
             (archive, plan)
         }))
@@ -119,7 +119,7 @@ impl<V: Visitor> Reader<'_, V> {
         let jar = Jar { label: place.to_string(), artifact: None, file: outer.jar.file.clone(), is_nested: true };
         match buffers
             .owned_contents(&outer.source, entry)
-            .and_then(|bytes| Archive::open(jar, Source::Memory(bytes), buffers, visitor))
+            .and_then(|bytes| Archive::open(jar, Source::Memory(bytes), false, buffers, visitor))
         {
             Ok(Some(archive)) => {
                 let plan = archive.plan(allowance, self.exclude, &HashSet::new(), visitor);

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::fault::Fault;
-use super::kind::Kind;
+use super::kind::{self, Kind};
 use super::{Exclude, Problem, jdk};
 
 /// A file that was named, or an archive or a class found in a folder.
@@ -57,7 +57,7 @@ impl Walk<'_> {
             Ok(metadata) if metadata.is_dir() => self.tree(found),
             Ok(_) if !is_wanted(root, depth) && !jdk::is_image_path(&found.real_path) => {}
             Ok(metadata) => self.file(found, metadata.is_file()),
-            Err(error) if is_wanted(root, depth) || error.kind() == std::io::ErrorKind::PermissionDenied => {
+            Err(error) if must_exist(root, depth) || error.kind() == std::io::ErrorKind::PermissionDenied => {
                 self.problems.push(Problem::new(root.display(), error));
             }
             Err(_) => {} // A dead link that is not named like a jar or a class.
@@ -120,6 +120,11 @@ fn list(folder: &InputFile, exclude: &Exclude) -> Vec<Result<(InputFile, fs::Fil
         (!exclude.either(&found.path, &found.real_path)).then_some(Ok((found, kind)))
     }));
     listed
+}
+
+/// Debian's JDKs have a dead link `src.zip` until the sources are installed.
+fn must_exist(path: &Path, depth: usize) -> bool {
+    depth == 0 || (is_wanted(path, depth) && !kind::has_shared_extension(path.as_os_str().as_encoded_bytes()))
 }
 
 fn is_wanted(path: &Path, depth: usize) -> bool {

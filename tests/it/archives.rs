@@ -60,13 +60,6 @@ fn duplicate_entries_both_count() {
 }
 
 #[test]
-fn zips_are_opened_only_when_named() {
-    let scratch = Scratch::empty().with("d/x.zip", jar_of(&["A"])).with("d/y.JAR", jar_of(&["B"]));
-    assert_eq!(scratch.rows("d", "class"), ["B"]);
-    assert_eq!(scratch.rows("d/x.zip", "class"), ["A"]);
-}
-
-#[test]
 fn artifacts_from_cache_layouts() {
     let pom = "<project><parent><groupId>acme.repository</groupId></parent><groupId>repository</groupId></project>";
     let scratch = Scratch::empty()
