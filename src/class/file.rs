@@ -1,6 +1,6 @@
 use super::code::CodePlace;
 use super::cursor::Cursor;
-use super::{Attribute, Attributes, Code, Error, Fault, Pool, Utf8};
+use super::{Attribute, Attributes, Code, Error, Fault, Pool, Utf8, annotation};
 
 /// The tables that [`ClassFile::parse`] fills. Reusing one avoids allocating for each class.
 #[derive(Default)]
@@ -164,6 +164,11 @@ impl<'a> Member<'a> {
     pub fn code(&self) -> Option<Code<'a>> {
         let (class_bytes, pool) = (self.class.bytes, &self.class.pool);
         self.place.code.map(|place| Code { class_bytes, pool, place })
+    }
+
+    /// Whether it has a run-time annotation with one of these type descriptors. Damaged ones count as absent.
+    pub fn has_annotation(&self, types: &[&str]) -> bool {
+        annotation::has_any(self.attributes(), &self.class.pool, types).unwrap_or(false)
     }
 
     /// The attributes, `Code` among them.

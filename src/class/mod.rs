@@ -3,6 +3,7 @@
 //! [`ClassFile::parse`] checks the structure once and indexes the constant pool and the methods.
 //! Names, constants and instructions are decoded only when asked for.
 
+mod annotation;
 mod attribute;
 mod bootstrap;
 mod chain;

@@ -16,11 +16,16 @@ pub const HUGE_METHOD_LIMIT: u32 = 8000;
 /// `DesiredMethodLimit`: C2 inlines nothing that would bring a compilation to this size.
 pub const DESIRED_METHOD_LIMIT: u32 = 8000;
 
+/// The descriptors of `@ForceInline`, in JDK 8 and since.
+pub const FORCE_INLINE: [&str; 2] = ["Ljava/lang/invoke/ForceInline;", "Ljdk/internal/vm/annotation/ForceInline;"];
+
 /// What HotSpot does with a hot method of some size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     /// Inlined, with room to grow.
     Fits,
+    /// Inlined whatever its size: a method of the JDK with `@ForceInline`.
+    Forced,
     /// Inlined, but not with one more byte.
     AtLimit,
     /// Compiled, but not inlined.
@@ -38,6 +43,14 @@ impl Verdict {
             _ if size == limit => Self::AtLimit,
             _ => Self::Fits,
         }
+    }
+
+    /// The word for [`Self::Forced`] with its sentence, for the reports that can have it.
+    pub fn forced_meaning() -> (&'static str, String) {
+        (
+            Self::Forced.label(),
+            "A method of the JDK with @ForceInline. HotSpot inlines it whatever its size.".to_owned(),
+        )
     }
 
     /// The verdicts that are findings, each with a sentence for someone who has not met it.
@@ -73,6 +86,7 @@ impl Verdict {
     pub fn label(self) -> &'static str {
         match self {
             Self::Fits => "fits",
+            Self::Forced => "forced",
             Self::AtLimit => "at-limit",
             Self::TooBig => "too-big",
             Self::Huge => "huge",

@@ -69,6 +69,7 @@ impl Options {
         let sum = |field: fn(&jars::Totals) -> u64| totals.iter().map(field).sum();
         let huge = sizes.iter().filter(|(size, _)| *size > HUGE_METHOD_LIMIT).map(|(_, count)| count).sum();
         let range = self.max_size.map_or(format!("{limit} bytes or more"), |max| format!("{limit} to {max} bytes"));
+        let has_forced = methods.iter().any(|row| row.as_ref().verdict(limit) == Verdict::Forced);
         let mut report = Report::new("Methods too big to inline", [more_columns(table(methods, limit)).build()])
             .count(sum(|jar| jar.listed), format!("methods of {range}"))
             .count(huge, "never compiled")
@@ -76,6 +77,9 @@ impl Options {
             .count(sum(|jar| jar.classes), "classes")
             .count(totals.len() as u64, "jars");
         report.terms = Verdict::meanings(limit);
+        if has_forced {
+            report.terms.insert(0, Verdict::forced_meaning());
+        }
         report.advice = ADVICE;
         report.charts = vec![
             sizes::chart(&sizes, "methods"),
@@ -181,5 +185,5 @@ pub(super) fn columns<R: Send + Sync + 'static>(
         .integer("size", move |row| method(row).size())
         .integer("over_by", move |row| method(row).size().saturating_sub(limit))
         .detail(3)
-        .text("verdict", move |row| Verdict::of(method(row).size(), limit).label().into())
+        .text("verdict", move |row| method(row).verdict(limit).label().into())
 }

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use crate::class::{self, descriptor};
+use crate::hotspot::Verdict;
 use crate::report::TableBuilder;
 use crate::scan::{ClassOrigin, Method};
 
@@ -15,19 +16,21 @@ pub struct MethodRow {
     size: u16,
     /// The source line of its first instruction.
     pub line: Option<u16>,
+    is_forced_inline: bool,
 }
 
 impl MethodRow {
     /// Copies what is needed out of `method`.
     pub fn new(method: &Method<'_>) -> Self {
         let (name, descriptor) = (method.member.name().decode(), method.member.descriptor().decode());
-        Self::from_parts(
+        let row = Self::from_parts(
             Arc::clone(method.class.origin()),
             &name,
             &descriptor,
             method.code.size(),
             method.code.first_line(),
-        )
+        );
+        Self { is_forced_inline: method.is_forced_inline(), ..row }
     }
 
     pub(super) fn from_parts(
@@ -43,6 +46,7 @@ impl MethodRow {
             name_length: name.len() as u32,
             size: size as u16,
             line,
+            is_forced_inline: false,
         }
     }
 
@@ -59,6 +63,11 @@ impl MethodRow {
     /// Bytes of bytecode.
     pub fn size(&self) -> u32 {
         self.size.into()
+    }
+
+    /// What HotSpot does with it when `FreqInlineSize` is `limit`.
+    pub fn verdict(&self, limit: u32) -> Verdict {
+        if self.is_forced_inline && self.size() >= limit { Verdict::Forced } else { Verdict::of(self.size(), limit) }
     }
 
     /// `Foo.java:120`, or as much of it as the class has.

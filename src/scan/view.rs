@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Home;
 use crate::class::{ClassFile, Code, Error, Instruction, Member};
 use crate::flow::Analysis;
+use crate::hotspot::FORCE_INLINE;
 use crate::input::Place;
 
 /// A class with its place among the inputs.
@@ -55,6 +56,16 @@ impl<'a> Class<'a> {
     }
 }
 
+/// A runtime image can also hold an application's modules, which get no privileges.
+fn is_in_jdk(home: &Home) -> bool {
+    let is_jdk_module = |name: &[u8]| name.starts_with(b"java.") || name.starts_with(b"jdk.");
+    match home.jar.file_name() {
+        "rt.jar" => true,
+        "modules" => is_jdk_module(&home.folder),
+        name => name.ends_with(".jmod") && is_jdk_module(name.as_bytes()),
+    }
+}
+
 /// A method that has code.
 pub struct Method<'a> {
     /// The class that declares it.
@@ -82,6 +93,11 @@ impl<'a> Method<'a> {
         let mut instructions = self.buffer.take();
         self.code.decode(&mut instructions)?;
         Ok(self.decoded.get_or_init(|| instructions))
+    }
+
+    /// Whether HotSpot inlines it whatever its size. It obeys `@ForceInline` only in the JDK's own classes.
+    pub fn is_forced_inline(&self) -> bool {
+        is_in_jdk(self.class.home) && self.member.has_annotation(&FORCE_INLINE)
     }
 
     /// What each of its bytes is there for.

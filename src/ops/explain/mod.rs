@@ -72,7 +72,8 @@ impl Explained {
             let operands = method.code.describe(instruction)?;
             listing.push(Listed { instruction: *instruction, operands, length, purpose, line });
         }
-        let plan = analysis.plan(limit)?;
+        // No size is too big for a forced method, so there is nothing to suggest.
+        let plan = analysis.plan(if method.is_forced_inline() { limit.max(method.code.size()) } else { limit })?;
         Ok(Self { method: MethodRow::new(method), breakdown: analysis.breakdown(), plan, listing })
     }
 
@@ -86,7 +87,8 @@ impl Explained {
 
     fn diagnosis(&self, limit: u32) -> Vec<String> {
         let (method, size) = (&self.method, self.method.size());
-        let standing = match Verdict::of(size, limit) {
+        let standing = match method.verdict(limit) {
+            Verdict::Forced => "inlined whatever its size: the JDK marks it @ForceInline".to_owned(),
             Verdict::Fits => format!("{} under the limit of {limit}", limit - size),
             Verdict::AtLimit => "exactly at the limit: inlined, but not with one more byte".to_owned(),
             Verdict::TooBig => format!("{} over the limit of {limit}: too big to inline", size - limit),
