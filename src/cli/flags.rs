@@ -47,6 +47,19 @@ pub enum AnyCommand {
     Manual(Manual),
 }
 
+/// The arguments with `*.jar` expanded on Windows, whose shells leave that to the program.
+fn expanded_arguments() -> Vec<std::ffi::OsString> {
+    let given: Vec<_> = std::env::args_os().collect();
+    let is_recording = given.iter().any(|word| word == "record");
+    match given.iter().position(|word| word == "--") {
+        // The recorded program gets its arguments as typed: `java -cp lib/*` has its own meaning for the star.
+        Some(dashes) if is_recording => {
+            wild::args_os().take_while(|word| word != "--").chain(given[dashes..].iter().cloned()).collect()
+        }
+        _ => wild::args_os().collect(),
+    }
+}
+
 /// Flags that mean nothing in JarScan's layout.
 const NOT_WITH_MODE: [&str; 8] =
     ["why", "freq_inline", "max_size", "include_clinit", "format", "table", "columns", "delimiter"];
@@ -72,7 +85,7 @@ impl Flags {
                 )
                 .exit();
         }
-        let matches = definition.get_matches_mut();
+        let matches = definition.try_get_matches_from_mut(expanded_arguments()).unwrap_or_else(|error| error.exit());
         let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Some(mistake) = stray_flag(&definition, &matches).or_else(|| flags.stray_command(&definition)) {
             definition.error(ErrorKind::ArgumentConflict, printable(&mistake)).exit();

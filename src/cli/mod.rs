@@ -54,7 +54,7 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     rayon::ThreadPoolBuilder::new().num_threads(threads(common.threads)).build_global().map_err(Error::new)?;
     let mut context = Context {
         table: common.table.clone(),
-        columns: common.columns.clone(),
+        columns: if output.needs_all_columns() { Vec::new() } else { common.columns.clone() },
         top: common.top,
         outputs: output.file().into_iter().collect(),
         report_needs_stdout: output.needs_stdout(),

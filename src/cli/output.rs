@@ -48,6 +48,7 @@ impl Output {
             delimiter: flags.delimiter.unwrap_or(if extension.as_deref() == Some("tsv") { b'\t' } else { b',' }),
             terminal_width: (on_terminal || file.is_some_and(is_terminal)).then(window),
             color: file.is_none() && flags.colors(&io::stdout()),
+            message_columns: flags.columns.clone(),
         };
         if format == Format::Xlsx && style.terminal_width.is_some() && !flags.quiet {
             return Err(Error::new("a workbook cannot be shown on a terminal; write it with -o report.xlsx"));
@@ -61,6 +62,11 @@ impl Output {
             Target::File(path) => real_path(path).ok(),
             _ => None,
         }
+    }
+
+    /// SARIF takes each result's place from the whole row, and applies `--columns` to the message itself.
+    pub fn needs_all_columns(&self) -> bool {
+        self.format == Format::Sarif
     }
 
     /// A table on a terminal can follow a program's own output.

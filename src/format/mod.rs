@@ -51,11 +51,13 @@ pub struct Style {
     pub terminal_width: Option<usize>,
     /// Whether an aligned table may use colour.
     pub color: bool,
+    /// The cells that a SARIF message lists, if not the usual ones.
+    pub message_columns: Vec<String>,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { header: true, delimiter: b',', terminal_width: None, color: false }
+        Self { header: true, delimiter: b',', terminal_width: None, color: false, message_columns: Vec::new() }
     }
 }
 
@@ -82,7 +84,7 @@ impl Format {
             Self::Table => terminal::write(report, style, out),
             Self::Xlsx => return xlsx::write(report, out),
             Self::Lines => lines::write(report, style, out),
-            Self::Sarif => sarif::write(report, out),
+            Self::Sarif => return sarif::write(report, style, out),
             Self::Html => html::write(report, out),
             Self::Markdown => return markdown::write(report, out),
         }?;
