@@ -3,6 +3,8 @@
 mod archives;
 mod bad_input;
 mod baseline;
+mod builds;
+mod caches;
 mod check;
 mod class_reader;
 mod compile_commands;
@@ -11,6 +13,7 @@ mod diff;
 mod explain;
 mod fixtures;
 mod folders;
+mod force_inline;
 mod formats;
 mod hot;
 mod jdk;
@@ -32,6 +35,7 @@ mod record_safety;
 mod rule;
 mod run;
 mod runs;
+mod sarif;
 #[cfg(target_os = "linux")]
 mod stress;
 #[cfg(unix)]
