@@ -25,9 +25,11 @@ pub fn class(bytes: &[u8]) {
             let _ = code.constant(instruction).zip(bootstraps.as_ref().ok()).map(|(site, all)| all.linkage(site));
         }
         if let Ok(analysis) = Analysis::new(&class, &method, code, &instructions) {
-            assert_eq!(Purpose::ALL.iter().map(|&purpose| analysis.breakdown().of(purpose)).sum::<u32>(), code.size());
+            if let Some(breakdown) = analysis.breakdown() {
+                assert_eq!(Purpose::ALL.iter().map(|&purpose| breakdown.of(purpose)).sum::<u32>(), code.size());
+            }
             for limit in [1, code.size() * 3 / 4] {
-                assert!(analysis.plan(limit).is_err() || analysis.size_after(limit).is_ok_and(|size| size <= code.size()));
+                assert!(analysis.plan(limit).size_after <= Some(code.size()));
             }
         }
     }

@@ -72,6 +72,7 @@ fn run(flags: &Flags, status: &Status) -> Result<ExitCode, Error> {
     });
     // Messages come last, so that a long table does not push them off the screen.
     let written = report.and_then(|report| output.write(&report, &mut context.warnings).map(|()| report));
+    context.notes.iter().for_each(|note| status.note(note));
     context.problems.iter().for_each(|problem| status.error(problem));
     context.warnings.iter().for_each(|warning| status.warning(warning));
     let report = written?;

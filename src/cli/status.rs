@@ -19,6 +19,7 @@ const REDRAW: Duration = Duration::from_millis(80);
 
 #[derive(Clone, Copy)]
 pub struct Status {
+    is_quiet: bool,
     is_chatty: bool,
     color: bool,
 }
@@ -26,6 +27,7 @@ pub struct Status {
 impl Status {
     pub fn new(common: &Common) -> Self {
         Self {
+            is_quiet: common.quiet,
             is_chatty: !common.quiet && (common.verbose || io::stderr().is_terminal()),
             color: common.colors(&io::stderr()),
         }
@@ -37,6 +39,13 @@ impl Status {
 
     pub fn warning(&self, message: impl Display) {
         self.say("warning", "1;33", message);
+    }
+
+    /// The summary says the same, where there is one.
+    pub fn note(&self, message: &str) {
+        if !self.is_quiet && !self.is_chatty {
+            self.say("note", "1", message);
+        }
     }
 
     pub fn news(&self, news: &str) {

@@ -21,7 +21,7 @@ use std::ops::Range;
 
 pub use plan::{Plan, Suggestion};
 
-use crate::class::{ClassFile, Code, Error, Instruction, Member};
+use crate::class::{ClassFile, Code, Error, Fault, Instruction, Member};
 use body::Body;
 
 /// What a byte of bytecode is there for. Where several apply, the first in this order counts.
@@ -117,6 +117,8 @@ impl Findings {
 pub struct Analysis<'a> {
     body: Body<'a>,
     findings: Findings,
+    /// Whether the detectors gave up, so that the purposes are not all known.
+    is_too_tangled: bool,
 }
 
 impl<'a> Analysis<'a> {
@@ -130,38 +132,57 @@ impl<'a> Analysis<'a> {
         let body = Body::new(class, method, code, instructions)?;
         let mut findings =
             Findings { purposes: vec![Purpose::Other; instructions.len()], pieces: Vec::new(), switches: Vec::new() };
-        for detect in [asserts::find, handlers::find, throws::find, logging::find, switches::find, inlined::find] {
-            detect(&body, &mut findings)?;
-        }
-        Ok(Self { body, findings })
+        let detectors = [asserts::find, handlers::find, throws::find, logging::find, switches::find, inlined::find];
+        let is_too_tangled = match detectors.into_iter().try_for_each(|detect| detect(&body, &mut findings)) {
+            Err(Error { fault: Fault::TooTangled(_), .. }) => true,
+            other => other.map(|()| false)?,
+        };
+        Ok(Self { body, findings, is_too_tangled })
     }
 
     /// For each instruction: its length, its purpose and its source line. Inlined code has the line of its call.
-    pub fn instructions(&self) -> impl Iterator<Item = (u32, Purpose, Option<u16>)> {
-        let purposes = self.findings.purposes.iter().enumerate();
-        purposes.map(|(at, &purpose)| (self.body.bytes(at..at + 1), purpose, self.body.lines[at].number))
+    pub fn instructions(&self) -> impl Iterator<Item = (u32, Option<Purpose>, Option<u16>)> {
+        self.findings.purposes.iter().enumerate().map(|(at, &purpose)| {
+            let purpose = if self.is_too_tangled { None } else { Some(purpose) };
+            (self.body.bytes(at..at + 1), purpose, self.body.lines[at].number)
+        })
     }
 
-    /// Bytes by purpose. They add up to the method's size.
-    pub fn breakdown(&self) -> Breakdown {
+    /// Bytes by purpose, which add up to the method's size. `None` if the method is too tangled to tell.
+    pub fn breakdown(&self) -> Option<Breakdown> {
         let mut breakdown = Breakdown::default();
-        self.instructions().for_each(|(length, purpose, _)| breakdown.0[purpose as usize] += length as u16);
-        breakdown
+        for (length, purpose, _) in self.instructions() {
+            breakdown.0[purpose? as usize] += length as u16;
+        }
+        Some(breakdown)
+    }
+
+    /// `None` if the method is too tangled to find them.
+    fn moves(&self, limit: u32) -> Option<Vec<moves::Move>> {
+        if self.is_too_tangled && self.body.code.size() > limit {
+            return None;
+        }
+        moves::fewest_moves(&self.body, &self.findings, limit).ok()
     }
 
     /// The fewest moves that bring the method within `limit` bytes, or what to look at if none do.
-    pub fn plan(&self, limit: u32) -> Result<Plan, Error> {
-        let moves = moves::fewest_moves(&self.body, &self.findings, limit)?;
-        Ok(plan::plan(&self.body, &self.findings.switches, &moves, limit))
+    pub fn plan(&self, limit: u32) -> Plan {
+        match self.moves(limit) {
+            Some(moves) => plan::plan(&self.body, &self.findings.switches, &moves, limit),
+            None => plan::too_tangled(),
+        }
     }
 
     /// The first thing to do, in one sentence; nothing for a method within `limit`.
-    pub fn top_suggestion(&self, limit: u32) -> Result<Option<String>, Error> {
-        Ok(plan::top_suggestion(&self.body, &moves::fewest_moves(&self.body, &self.findings, limit)?, limit))
+    pub fn top_suggestion(&self, limit: u32) -> Option<String> {
+        match self.moves(limit) {
+            Some(moves) => plan::top_suggestion(&self.body, &moves, limit),
+            None => Some(plan::TOO_TANGLED.to_owned()),
+        }
     }
 
     /// The plan's resulting size, without its words.
-    pub fn size_after(&self, limit: u32) -> Result<u32, Error> {
-        Ok(moves::size_after(&self.body, &moves::fewest_moves(&self.body, &self.findings, limit)?))
+    pub fn size_after(&self, limit: u32) -> Option<u32> {
+        Some(moves::size_after(&self.body, &self.moves(limit)?))
     }
 }

@@ -18,13 +18,14 @@ pub struct Plan {
     /// and the heaviest parts. Empty for a method within the limit.
     pub suggestions: Vec<Suggestion>,
     /// The predicted size after those moves, or after all possible ones if they are not enough.
-    pub size_after: u32,
+    /// `None` if the method is too tangled to tell.
+    pub size_after: Option<u32>,
 }
 
 /// One piece of advice.
 #[derive(Debug, Clone)]
 pub struct Suggestion {
-    /// A purpose's label for a move; otherwise `not-enough`, `heavy-lines` or `heavy-case`.
+    /// A purpose's label for a move; otherwise `not-enough`, `heavy-lines`, `heavy-case` or `too-tangled`.
     pub kind: &'static str,
     /// `40-42`: source lines or, without debug information, offsets.
     pub lines: Option<String>,
@@ -38,11 +39,19 @@ pub struct Suggestion {
     pub text: String,
 }
 
+pub(super) const TOO_TANGLED: &str = "the method is too tangled to find moves in";
+
+pub(super) fn too_tangled() -> Plan {
+    let text = TOO_TANGLED.to_owned();
+    let only = Suggestion { kind: "too-tangled", lines: None, bytes: None, saved: None, size_after: None, text };
+    Plan { suggestions: vec![only], size_after: None }
+}
+
 pub(super) fn plan(body: &Body<'_>, switches: &[Switch], chosen: &[Move], limit: u32) -> Plan {
     let (mut size, size_after) = (body.code.size(), moves::size_after(body, chosen));
     let described = chosen.iter().map(|chosen| describe_move(body, chosen, &mut size));
     if size_after <= limit {
-        return Plan { suggestions: described.collect(), size_after };
+        return Plan { suggestions: described.collect(), size_after: Some(size_after) };
     }
     let text = not_enough(body, chosen);
     let verdict =
@@ -53,7 +62,7 @@ pub(super) fn plan(body: &Body<'_>, switches: &[Switch], chosen: &[Move], limit:
         .map(|stretch| heavy_part(body, "heavy-lines", "the code", &stretch));
     let suggestions =
         [verdict].into_iter().chain(described.take(SHOWN)).chain(stretches).chain(heaviest_cases(body, switches));
-    Plan { suggestions: suggestions.collect(), size_after }
+    Plan { suggestions: suggestions.collect(), size_after: Some(size_after) }
 }
 
 pub(super) fn top_suggestion(body: &Body<'_>, chosen: &[Move], limit: u32) -> Option<String> {

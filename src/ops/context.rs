@@ -63,6 +63,8 @@ pub struct Context {
     pub problems: Vec<Problem>,
     /// What the user should know, though nothing failed.
     pub warnings: Vec<String>,
+    /// What was done or chosen, for the log of a build. A terminal has it in the summary.
+    pub notes: Vec<String>,
     /// Why a gate failed.
     pub failure: Option<String>,
     /// The paths that were examined, as they were given.

@@ -71,7 +71,7 @@ impl Command for Options {
             .integer("old_size", |row| row.old_size)
             .integer("new_size", |row| row.new_size)
             .integer("delta", Row::delta)
-            .text("verdict", move |row| row.new_size.map(|size| Verdict::of(size, limit).label()).into())
+            .text("verdict", move |row| row.new_size.map(|_| row.method.verdict(limit).label()).into())
             .detail(3)
             .method_details(|row| &row.method)
             .text("old_method", |row| row.old_method.as_ref().into())
@@ -94,9 +94,9 @@ enum Change {
 impl Change {
     const ALL: [Self; 6] = [Self::Crossed, Self::Added, Self::Grew, Self::Shrank, Self::Fixed, Self::Removed];
 
-    fn of(old: Option<u32>, new: Option<u32>, limit: u32) -> Self {
+    fn of([old, new]: [Option<u32>; 2], burdens: [Option<u32>; 2], limit: u32) -> Self {
         let standing = |size| Verdict::of(size, limit).max(Verdict::AtLimit);
-        match (old, new) {
+        match burdens.into() {
             (None, _) => Self::Added,
             (_, None) => Self::Removed,
             (Some(old), Some(new)) if standing(new) > standing(old) => Self::Crossed,
@@ -192,20 +192,22 @@ impl Options {
         let rows = pair_methods(&old.0, &new.0).into_iter().filter_map(|(before, after)| {
             let (before, after) = (before.map(|at| (&old.0[at], old.1[at])), after.map(|at| (&new.0[at], new.1[at])));
             let (old_size, new_size) = (before.map(|method| method.0.size), after.map(|method| method.0.size));
-            let (shown, (class, line)) = after
+            let [old_burden, new_burden] = [before, after].map(|side| side.map(|(_, (_, record))| record.burden()));
+            let (shown, (class, record)) = after
                 .or(before)
-                .filter(|_| old_size != new_size && self.matters(old_size.max(new_size).unwrap_or(0)))?;
+                .filter(|_| old_size != new_size && self.matters(old_burden.max(new_burden).unwrap_or(0)))?;
             let renamed = before
                 .map(|method| method.0)
                 .filter(|old| (old.class, old.name, old.descriptor) != (shown.class, shown.name, shown.descriptor));
             Some(Row {
-                change: Change::of(old_size, new_size, self.freq_inline),
+                change: Change::of([old_size, new_size], [old_burden, new_burden], self.freq_inline),
                 method: MethodRow::from_parts(
                     Arc::clone(class),
                     &Utf8(shown.name).decode(),
                     &Utf8(shown.descriptor).decode(),
                     shown.size,
-                    line,
+                    record.line,
+                    record.is_forced_inline,
                 ),
                 old_size,
                 new_size,
@@ -247,10 +249,18 @@ struct MethodRecord {
     fingerprint: u32,
     has_fingerprint: bool,
     has_shape: bool,
+    is_forced_inline: bool,
+}
+
+impl MethodRecord {
+    /// The size as it counts against the limit: nothing, for a method that is inlined whatever its size.
+    fn burden(&self) -> u32 {
+        if self.is_forced_inline { 0 } else { self.size.into() }
+    }
 }
 
 impl ClassRecord {
-    fn methods(&self) -> impl Iterator<Item = (Identity<'_>, (&Arc<ClassOrigin>, Option<u16>))> {
+    fn methods(&self) -> impl Iterator<Item = (Identity<'_>, (&Arc<ClassOrigin>, &MethodRecord))> {
         let (mut texts, home) = (&*self.texts, &self.origin.home);
         let shared = Identity {
             class: &self.origin.name,
@@ -266,7 +276,7 @@ impl ClassRecord {
             let (name, descriptor) = (next(method.name_length), next(method.descriptor_length));
             (
                 Identity { name, descriptor, size: method.size.into(), fingerprint, shape, ..shared },
-                (&self.origin, method.line),
+                (&self.origin, method),
             )
         })
     }
@@ -305,6 +315,7 @@ impl Operation for Inventory<'_> {
                 fingerprint: fingerprint.unwrap_or(0),
                 has_fingerprint: fingerprint.is_some(),
                 has_shape,
+                is_forced_inline: method.is_forced_inline(),
             });
             records.texts.extend_from_slice(name);
             records.texts.extend_from_slice(descriptor);

@@ -148,7 +148,10 @@ impl<K: Keep> Operation for FreqInline<K> {
     #[inline]
     fn visit_method(&self, rows: &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
         if self.selection.lists(method) && self.top != Some(0) {
-            rows.push(self.keep.keep(method)?);
+            let row = self.keep.keep(method);
+            let fault = self.keep.fault(&row);
+            rows.push(row);
+            fault?;
             if let Some(top) = self.top.filter(|&top| rows.len() / 2 > top.max(1024)) {
                 rows.select_nth_unstable_by(top, |a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
                 // The one row too many shows that there were more.

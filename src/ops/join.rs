@@ -199,10 +199,13 @@ impl Operation for Lookup<'_> {
         else {
             return Ok(());
         };
-        let suggestion = match questions.advice_limit {
-            Some(limit) if method.code.size() > limit => method.analysis()?.top_suggestion(limit)?,
-            _ => None,
+        let advice = match questions.advice_limit {
+            Some(limit) if method.code.size() > limit => {
+                method.analysis().map(|analysis| analysis.top_suggestion(limit))
+            }
+            _ => Ok(None),
         };
+        let suggestion = advice.clone().unwrap_or_default();
         let instructions = if questions.calls { method.instructions()? } else { &[] };
         let calls =
             instructions.iter().filter(|instruction| instruction.opcode.flow() == Flow::Call).filter_map(|call| {
@@ -210,7 +213,7 @@ impl Operation for Lookup<'_> {
                 self.advised.contains(&*name).then(|| (call.offset, name.into_owned()))
             });
         found.push(Declared { row: MethodRow::new(method), suggestion, calls: calls.collect() });
-        Ok(())
+        advice.map(drop)
     }
 
     fn merge(&self, into: &mut Vec<Declared>, from: Vec<Declared>) {

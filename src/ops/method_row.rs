@@ -23,14 +23,14 @@ impl MethodRow {
     /// Copies what is needed out of `method`.
     pub fn new(method: &Method<'_>) -> Self {
         let (name, descriptor) = (method.member.name().decode(), method.member.descriptor().decode());
-        let row = Self::from_parts(
+        Self::from_parts(
             Arc::clone(method.class.origin()),
             &name,
             &descriptor,
             method.code.size(),
             method.code.first_line(),
-        );
-        Self { is_forced_inline: method.is_forced_inline(), ..row }
+            method.is_forced_inline(),
+        )
     }
 
     pub(super) fn from_parts(
@@ -39,6 +39,7 @@ impl MethodRow {
         descriptor: &str,
         size: u32,
         line: Option<u16>,
+        is_forced_inline: bool,
     ) -> Self {
         Self {
             class,
@@ -46,7 +47,7 @@ impl MethodRow {
             name_length: name.len() as u32,
             size: size as u16,
             line,
-            is_forced_inline: false,
+            is_forced_inline,
         }
     }
 
@@ -82,7 +83,12 @@ pub trait Keep: Sync {
     type Row: AsRef<MethodRow> + Send + Sync;
 
     /// Copies what is needed out of `method`.
-    fn keep(&self, method: &Method<'_>) -> Result<Self::Row, class::Error>;
+    fn keep(&self, method: &Method<'_>) -> Self::Row;
+
+    /// What kept `row` from being complete. It is listed all the same.
+    fn fault(&self, _row: &Self::Row) -> Result<(), class::Error> {
+        Ok(())
+    }
 }
 
 /// Keeps a [`MethodRow`] and no more.
@@ -92,8 +98,8 @@ pub struct Plain;
 impl Keep for Plain {
     type Row = MethodRow;
 
-    fn keep(&self, method: &Method<'_>) -> Result<MethodRow, class::Error> {
-        Ok(MethodRow::new(method))
+    fn keep(&self, method: &Method<'_>) -> MethodRow {
+        MethodRow::new(method)
     }
 }
 

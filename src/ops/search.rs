@@ -135,7 +135,7 @@ impl<K: Keep> Operation for Search<K> {
             steps.iter().all(|step| chain.next().is_some_and(|instruction| step.matches(instruction)))
         });
         if let Some(first) = starts.next() {
-            let (kept, lines) = (Arc::new(self.1.keep(method)?), Lines::of(&method.code));
+            let (kept, lines) = (Arc::new(self.1.keep(method)), Lines::of(&method.code));
             let offsets = [first].into_iter().chain(starts).map(|start| instructions[start].offset);
             found.extend(offsets.map(|offset| Match { method: Arc::clone(&kept), offset, line: lines.at(offset) }));
         }

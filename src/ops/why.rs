@@ -11,8 +11,9 @@ pub(super) struct Why(pub u32);
 
 pub(super) struct Row {
     pub method: MethodRow,
-    breakdown: Breakdown,
-    size_after: u32,
+    breakdown: Option<Breakdown>,
+    size_after: Option<u32>,
+    fault: Option<class::Error>,
 }
 
 impl AsRef<MethodRow> for Row {
@@ -24,20 +25,27 @@ impl AsRef<MethodRow> for Row {
 impl Keep for Why {
     type Row = Row;
 
-    fn keep(&self, method: &Method<'_>) -> Result<Row, class::Error> {
-        let analysis = method.analysis()?;
-        Ok(Row {
+    fn keep(&self, method: &Method<'_>) -> Row {
+        let analysis = method.analysis();
+        let analysed = analysis.as_ref().ok();
+        Row {
             method: MethodRow::new(method),
-            breakdown: analysis.breakdown(),
-            size_after: analysis.size_after(self.0)?,
-        })
+            breakdown: analysed.and_then(|analysis| analysis.breakdown()),
+            size_after: analysed.and_then(|analysis| analysis.size_after(self.0)),
+            fault: analysis.err(),
+        }
+    }
+
+    fn fault(&self, row: &Row) -> Result<(), class::Error> {
+        row.fault.map_or(Ok(()), Err)
     }
 }
 
 pub(super) fn columns(table: TableBuilder<Row>) -> TableBuilder<Row> {
     const NAMES: [&str; 7] = ["assert", "throw_path", "handler", "logging", "switch_table", "inlined", "other"];
     let purposes = NAMES.into_iter().zip(Purpose::ALL);
-    let table = purposes
-        .fold(table, |table, (name, purpose)| table.integer(name, move |row| row.breakdown.of(purpose)).detail(2));
+    let table = purposes.fold(table, |table, (name, purpose)| {
+        table.integer(name, move |row| row.breakdown.map(|breakdown| breakdown.of(purpose))).detail(2)
+    });
     table.integer("size_after", |row| row.size_after)
 }

@@ -1,5 +1,5 @@
 use crate::class::Utf8;
-use crate::pattern;
+use crate::pattern::PatternSet;
 
 /// Selects classes by package. The default selects all.
 ///
@@ -7,8 +7,8 @@ use crate::pattern;
 /// that class and its inner classes, and `*` stands for any run of characters.
 #[derive(Debug, Clone, Default)]
 pub struct Packages {
-    include: Vec<String>,
-    exclude: Vec<String>,
+    include: PatternSet,
+    exclude: PatternSet,
 }
 
 impl Packages {
@@ -18,22 +18,18 @@ impl Packages {
     }
 
     pub(crate) fn admits_dotted(&self, class: &str) -> bool {
-        self.admits(Utf8(class.replace('.', "/").as_bytes()))
+        (self.include.is_empty() || self.include.covers(class)) && !self.exclude.covers(class)
     }
 
     pub(crate) fn admits(&self, class: Utf8<'_>) -> bool {
-        let any = |patterns: &[String]| {
-            let name = class.decode();
-            patterns.iter().any(|pattern| pattern::matches(pattern, &name))
-        };
-        (self.include.is_empty() || any(&self.include)) && (self.exclude.is_empty() || !any(&self.exclude))
+        (self.include.is_empty() && self.exclude.is_empty()) || self.admits_dotted(&class.dotted())
     }
 }
 
-fn patterns(packages: &[impl AsRef<str>]) -> Vec<String> {
-    let paths = packages.iter().map(|package| package.as_ref().trim().replace('.', "/"));
-    paths
-        .filter(|path| !path.is_empty())
-        .flat_map(|path| ["", "/*", "$*"].map(|below| format!("{}{below}", path.trim_end_matches('/'))))
-        .collect()
+fn patterns(packages: &[impl AsRef<str>]) -> PatternSet {
+    let mut texts = Vec::new();
+    for package in packages.iter().map(|package| package.as_ref().trim()).filter(|package| !package.is_empty()) {
+        texts.push(package.replace('/', ".").trim_end_matches('.').to_owned());
+    }
+    PatternSet::new(&texts)
 }

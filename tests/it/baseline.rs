@@ -127,3 +127,9 @@ fn other_code_of_the_same_size_is_no_rename() {
     assert_eq!(scratch.run("check new --baseline b").code, 1);
     assert_eq!(scratch.rows("diff old new", "change"), ["added", "removed"]);
 }
+
+#[test]
+fn an_update_gives_its_counts_to_the_log_of_a_build() {
+    let ran = Scratch::new().run("check app.jar --baseline b --update-baseline");
+    assert_contains(&ran.stderr, "3 added, 0 changed, 0 removed, 0 kept");
+}

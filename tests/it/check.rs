@@ -133,7 +133,7 @@ fn sarif_points_at_the_source_file() {
 #[test]
 #[ignore = "needs Maven"]
 fn the_maven_recipe_passes_fails_and_passes_again() {
-    let manual = fs::read_to_string(repository("docs/check.md")).unwrap();
+    let manual = fs::read_to_string(repository("docs/builds.md")).unwrap();
     let plugin = manual.split_once("```xml").unwrap().1.split_once("```").unwrap().0;
     let pom = format!(
         "<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>a</artifactId><version>1</version>\

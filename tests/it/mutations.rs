@@ -39,7 +39,7 @@ fn reads(bytes: &[u8]) -> bool {
     class.methods().filter_map(|method| Some((method, method.code()?))).all(|(method, code)| {
         let _ = (class.source_file(), code.first_line(), code.handlers().count());
         code.decode(&mut instructions).is_ok()
-            && Analysis::new(&class, &method, code, &instructions).and_then(|analysis| analysis.plan(20)).is_ok()
+            && Analysis::new(&class, &method, code, &instructions).map(|analysis| analysis.plan(20)).is_ok()
             && instructions.iter().all(|instruction| {
                 let _ = code.describe(instruction);
                 let mut targets =

@@ -68,11 +68,12 @@ impl Scratch {
         Ran::of(&mut self.command(arguments))
     }
 
-    /// The output of a run that must succeed without a word.
+    /// The output of a run that must succeed without a warning.
     #[track_caller]
     pub fn stdout(&self, arguments: &str) -> String {
         let ran = self.run(arguments);
-        assert_eq!((ran.code, ran.stderr.as_str()), (0, ""), "jarscan {arguments}");
+        let complaints: Vec<_> = ran.stderr.lines().filter(|line| !line.starts_with("jarscan: note: ")).collect();
+        assert_eq!((ran.code, complaints), (0, Vec::new()), "jarscan {arguments}");
         ran.stdout
     }
 

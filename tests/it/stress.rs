@@ -83,7 +83,18 @@ fn the_largest_and_most_tangled_methods() {
             breakdown
         );
     }
-    assert_refused(&scratch, "explain switches A.class", "limit of 20000000 steps");
+    let tangled = |command: &str| {
+        let ran = limited(&scratch, ":", command);
+        (rows(&ran.stdout), ran.stderr.contains("switches"))
+    };
+    assert_eq!(
+        tangled("explain switches A.class --table suggestions --columns kind"),
+        (vec!["too-tangled".to_owned()], false)
+    );
+    for command in ["--why", "check"] {
+        let (methods, has_problem) = tangled(&format!("{command} A.class --columns method"));
+        assert_eq!((methods.len(), has_problem), (3, false), "{command}");
+    }
     assert_refused(&scratch, "explain cases A.class", "runs past the end of its method");
 }
 

@@ -1,15 +1,13 @@
 //! `jarscan.toml`: the limit, budgets by pattern, and exemptions.
 
-use std::cmp::Reverse;
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::rules::{Rule, Rules};
 use crate::hotspot::HUGE_METHOD_LIMIT;
 use crate::ops::Error;
-use crate::pattern;
-use crate::scan::MethodPattern;
 
 const VERSION: u32 = 1;
 
@@ -56,27 +54,14 @@ struct Exemption {
 #[derive(Default)]
 pub(super) struct Config {
     pub limit: Option<u32>,
-    /// The first that matches a method decides.
-    pub rules: Vec<Rule>,
-}
-
-pub(super) struct Rule {
-    /// The file, the line and the pattern as it was written.
-    pub origin: String,
-    /// `None` exempts.
-    pub limit: Option<u32>,
-    /// The class or package, or the class and the method, with dots between.
-    name: String,
-    descriptor: Option<String>,
-    /// The pattern as the name of one method.
-    method: Option<MethodPattern>,
+    pub rules: Rules,
 }
 
 impl Config {
     pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
-        let place = |offset: usize| {
-            format!("{}:{}", path.display(), 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
-        };
+        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        let place =
+            |offset: usize| format!("{}:{}", path.display(), 1 + line_ends.partition_point(|&end| end < offset));
         let file: File = toml::from_str(text).map_err(|error| {
             Error::new(format_args!("{}: {}", place(error.span().map_or(0, |span| span.start)), error.message()))
         })?;
@@ -87,58 +72,12 @@ impl Config {
             ));
         }
         let budgets = file.budget.into_iter().map(|budget| (budget.pattern, Some(budget.limit.0)));
-        let rules = budgets.chain(file.exempt.into_iter().map(|exemption| (exemption.pattern, None))).map(
-            |(pattern, limit)| {
-                let written = pattern.get_ref().trim();
-                let (name, descriptor) = written.split_at(written.find('(').unwrap_or(written.len()));
-                Rule {
-                    origin: format!("{}: the pattern '{written}'", place(pattern.span().start)),
-                    limit,
-                    name: name.replace("::", ".").replace(['#', '/'], "."),
-                    descriptor: (!descriptor.is_empty()).then(|| descriptor.to_owned()),
-                    method: if written.contains('*') { None } else { MethodPattern::parse(written) },
-                }
-            },
-        );
-        let mut rules: Vec<_> = rules.collect();
-        rules.sort_by_key(|rule| {
-            (rule.limit.is_some(), Reverse((rule.name.replace('*', "").len(), rule.descriptor.is_some())), rule.limit)
-        });
-        Ok(Self { limit: file.limit.map(|limit| limit.0), rules })
-    }
-}
-
-/// How much of a class a rule covers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
-    All,
-    Some,
-    None,
-}
-
-impl Rule {
-    pub fn reach(&self, class: &str) -> Reach {
-        let literal = self.name.split('*').next().unwrap_or_default();
-        let mut enclosing = class.match_indices(['.', '$']).map(|(end, _)| &class[..end]).chain([class]);
-        if self.descriptor.is_none()
-            && (enclosing.any(|name| pattern::matches(&self.name, name))
-                || class.rsplit('.').next() == Some(&self.name))
-        {
-            Reach::All
-        } else if class.starts_with(literal)
-            || literal.starts_with(class)
-            || self.method.as_ref().is_some_and(|method| method.matches_class(class))
-        {
-            Reach::Some
-        } else {
-            Reach::None
+        let exemptions = file.exempt.into_iter().map(|exemption| (exemption.pattern, None));
+        let mut rules = Vec::new();
+        for (pattern, limit) in budgets.chain(exemptions) {
+            let written = pattern.get_ref().trim();
+            rules.push(Rule::new(written, format!("{}: the pattern '{written}'", place(pattern.span().start)), limit));
         }
-    }
-
-    pub fn matches_method(&self, class: &str, name: &str, descriptor: &str) -> bool {
-        let is_named = |method: &MethodPattern| method.matches_method(name, descriptor) && method.matches_class(class);
-        self.method.as_ref().is_some_and(is_named)
-            || (pattern::matches(&self.name, &[class, ".", name].concat())
-                && self.descriptor.as_ref().is_none_or(|start| descriptor.starts_with(start)))
+        Ok(Self { limit: file.limit.map(|limit| limit.0), rules: Rules::new(rules) })
     }
 }

@@ -7,6 +7,7 @@ mod coverage;
 mod lock;
 mod offenders;
 mod repository;
+mod rules;
 mod sources;
 mod update;
 
@@ -81,7 +82,7 @@ impl Command for Options {
         let config = Config::parse(&path, &context.read_text(&path)?)?;
         // The summary shows only on a terminal, and a build's log must name a file from elsewhere too.
         if self.config.is_none() && path.starts_with("..") {
-            context.warnings.push(format!("using {}", path.display()));
+            context.notes.push(format!("using {}", path.display()));
         }
         let report = self.check(&config, context)?;
         Ok(report.count(config.rules.len() as u64, format!("patterns in {}", path.display())))
@@ -118,8 +119,9 @@ impl Options {
             .iter()
             .map(|folder| Problem::new(folder.display(), "the folder holds no class and no jar"));
         context.problems.extend(unbuilt.collect::<Vec<_>>());
-        let unused = (0..).zip(&config.rules).filter(|(number, _)| !found.used_rules.contains(number));
-        context.warnings.extend(unused.map(|(_, rule)| format!("{} matches no method", rule.origin)));
+        context
+            .warnings
+            .extend(config.rules.unused(&found.matching).map(|rule| format!("{} matches no method", rule.origin)));
 
         let entries = found.entries();
         let unscanned = self.unscanned(&known, &found.coverage);
@@ -134,7 +136,9 @@ impl Options {
             if !context.problems.is_empty() {
                 return Err(Error::at(path, "not written, since the scan is incomplete"));
             }
-            return self.write_baseline(path, &known, &update::merged(today, &unscanned), found.classes);
+            let report = self.write_baseline(path, &known, &update::merged(today, &unscanned), found.classes)?;
+            context.notes.push(report.digest.join(" "));
+            return Ok(report);
         }
 
         let Comparison { allowed, mut slack } = Comparison::new(&known, &entries, &found.coverage);

@@ -1,14 +1,13 @@
 //! Finds the methods that are over their limit.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::baseline::Entry;
-use super::config::{Reach, Rule};
 use super::coverage::{Coverage, Place, Places, Sighting};
+use super::rules::{Matching, Rules};
 use crate::class;
 use crate::input::Jar;
 use crate::ops::MethodRow;
@@ -17,7 +16,7 @@ use crate::scan::{Class, Method, Operation};
 
 pub(super) struct Offenders<'a> {
     limit: u32,
-    rules: &'a [Rule],
+    rules: &'a Rules,
     include_clinit: bool,
     /// The baseline, sorted.
     known: &'a [Entry],
@@ -40,14 +39,13 @@ pub(super) struct Found {
     pub offenders: Vec<Offender>,
     /// The namesakes of the baseline's methods that are within their limit. Pairing needs them all.
     pub namesakes: Vec<Entry>,
-    pub used_rules: BTreeSet<usize>,
+    pub matching: Matching,
     pub classes: u64,
     pub coverage: Coverage,
     /// The current jar, and its place.
     jar: Option<Arc<Jar>>,
     place: Place,
-    /// For the current class: the rules that may apply, and its family if the baseline has that.
-    rules: Vec<(usize, Reach)>,
+    /// The family of the current class, if the baseline has it.
     family: Option<Vec<u8>>,
     fingerprints: Fingerprints,
 }
@@ -64,7 +62,7 @@ impl Found {
 }
 
 impl<'a> Offenders<'a> {
-    pub fn new(limit: u32, rules: &'a [Rule], include_clinit: bool, known: &'a [Entry]) -> Self {
+    pub fn new(limit: u32, rules: &'a Rules, include_clinit: bool, known: &'a [Entry]) -> Self {
         let mut families = HashMap::<_, HashSet<_>>::default();
         for entry in known {
             families.entry(entry.family()).or_default().insert(unnumbered(entry.name.as_bytes()).into_owned());
@@ -90,23 +88,11 @@ impl<'a> Offenders<'a> {
         }
     }
 
-    /// `None` if the method is exempt.
-    fn limit_of(&self, found: &mut Found, method: &Method<'_>) -> Option<u32> {
-        let (mut decided, member) = (None, &method.member);
-        for &(number, reach) in &found.rules {
-            let rule = &self.rules[number];
-            if reach == Reach::All
-                || rule.matches_method(
-                    &method.class.origin().name,
-                    &member.name().decode(),
-                    &member.descriptor().decode(),
-                )
-            {
-                found.used_rules.insert(number);
-                decided.get_or_insert(rule.limit);
-            }
-        }
-        decided.unwrap_or(Some(self.limit))
+    /// The limit that the method is over, if it counts and is not exempt.
+    fn broken_limit(&self, found: &mut Found, method: &Method<'_>) -> Option<u32> {
+        let limit = self.rules.broken_limit(&mut found.matching, &method.member, method.code.size(), self.limit)?;
+        let counts = self.include_clinit || !method.member.is_static_initializer();
+        if counts && !method.is_forced_inline() { Some(limit) } else { None }
     }
 }
 
@@ -117,11 +103,7 @@ impl Operation for Offenders<'_> {
         found.classes += 1;
         found.fingerprints.start(class);
         if !self.rules.is_empty() {
-            let name = class.file.name().dotted();
-            found.rules.clear();
-            found.rules.extend(
-                self.rules.iter().map(|rule| rule.reach(&name)).enumerate().filter(|&(_, reach)| reach != Reach::None),
-            );
+            self.rules.enter_class(&mut found.matching, &class.file.name().dotted());
         }
         let family = || {
             Some(unnumbered(class.file.name().decode().as_bytes()).into_owned())
@@ -134,10 +116,9 @@ impl Operation for Offenders<'_> {
 
     fn visit_method(&self, found: &mut Found, method: &Method<'_>) -> Result<(), class::Error> {
         let size = method.code.size();
-        let counts = |_: &u32| self.include_clinit || !method.member.is_static_initializer();
-        let passed = self.limit_of(found, method).filter(|&limit| size > limit).filter(counts);
+        let broken_limit = self.broken_limit(found, method);
         let names = found.family.as_ref().and_then(|family| self.families.get(family));
-        if passed.is_none()
+        if broken_limit.is_none()
             && !names.is_some_and(|names| names.contains(&*unnumbered(method.member.name().decode().as_bytes())))
         {
             return Ok(());
@@ -147,32 +128,32 @@ impl Operation for Offenders<'_> {
             name: method.member.name().decode().into_owned(),
             descriptor: method.member.descriptor().decode().into_owned(),
             release: method.class.home.release(),
-            size: passed.map(|_| size),
+            size: broken_limit.map(|_| size),
             fingerprint: found.fingerprints.of(method)?,
-            shape: if passed.is_some() && self.places.is_some() {
+            shape: if broken_limit.is_some() && self.places.is_some() {
                 Some(found.fingerprints.shape(method)?)
             } else {
                 None
             },
             place: found.place.name.clone(),
         };
-        let Some(limit) = passed else {
+        let Some(limit) = broken_limit else {
             found.namesakes.push(entry);
             return Ok(());
         };
         // Advice is the slow part, and a method that the baseline has unchanged will not be shown.
-        let plan = (self.wants_advice && self.known.binary_search(&entry).is_err())
-            .then(|| method.analysis()?.top_suggestion(limit))
-            .transpose();
-        let suggestion = plan.clone().ok().flatten().flatten();
+        let needs_advice = self.wants_advice && self.known.binary_search(&entry).is_err();
+        let advice =
+            if needs_advice { method.analysis().map(|analysis| analysis.top_suggestion(limit)) } else { Ok(None) };
+        let suggestion = advice.clone().unwrap_or_default();
         found.offenders.push(Offender { method: MethodRow::new(method), entry, limit, suggestion });
-        plan.map(drop)
+        advice.map(drop)
     }
 
     fn merge(&self, into: &mut Found, from: Found) {
         crate::ops::append(&mut into.offenders, from.offenders);
         into.namesakes.extend(from.namesakes);
-        into.used_rules.extend(from.used_rules);
+        into.matching.merge(&from.matching);
         into.coverage.merge(from.coverage);
         into.classes += from.classes;
     }

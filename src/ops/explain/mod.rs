@@ -50,7 +50,7 @@ impl Command for Options {
 /// All that is said about one method.
 struct Explained {
     method: MethodRow,
-    breakdown: Breakdown,
+    breakdown: Option<Breakdown>,
     plan: Plan,
     listing: Vec<Listed>,
 }
@@ -60,7 +60,7 @@ struct Listed {
     instruction: Instruction,
     operands: String,
     length: u32,
-    purpose: Purpose,
+    purpose: Option<Purpose>,
     line: Option<u16>,
 }
 
@@ -73,13 +73,14 @@ impl Explained {
             listing.push(Listed { instruction: *instruction, operands, length, purpose, line });
         }
         // No size is too big for a forced method, so there is nothing to suggest.
-        let plan = analysis.plan(if method.is_forced_inline() { limit.max(method.code.size()) } else { limit })?;
+        let plan = analysis.plan(if method.is_forced_inline() { limit.max(method.code.size()) } else { limit });
         Ok(Self { method: MethodRow::new(method), breakdown: analysis.breakdown(), plan, listing })
     }
 
     /// The purposes that occur, with their bytes, largest first.
     fn purposes(&self) -> Vec<(Purpose, u32)> {
-        let mut purposes: Vec<_> = Purpose::ALL.map(|purpose| (purpose, self.breakdown.of(purpose))).into();
+        let Some(breakdown) = self.breakdown else { return Vec::new() };
+        let mut purposes: Vec<_> = Purpose::ALL.map(|purpose| (purpose, breakdown.of(purpose))).into();
         purposes.retain(|&(_, bytes)| bytes > 0);
         purposes.sort_by_key(|&(_, bytes)| Reverse(bytes));
         purposes
@@ -176,7 +177,7 @@ fn instructions(found: &[Arc<Explained>]) -> Table {
     let table = parts("instructions", found, |found| found.listing.clone())
         .integer("offset", |row| row.1.instruction.offset)
         .integer("line", |row| row.1.line)
-        .text("kind", |row| row.1.purpose.label().into())
+        .text("kind", |row| row.1.purpose.map(Purpose::label).into())
         .integer("bytes", |row| row.1.length)
         .text("opcode", |row| {
             [row.1.instruction.opcode.mnemonic(), if row.1.instruction.wide { "_w" } else { "" }].concat().into()

@@ -1,6 +1,6 @@
 //! How JarScan spells a declared method, which is how `javap` does.
 
-use crate::class::{self, descriptor, signature};
+use crate::class::{descriptor, signature};
 use crate::ops::{Keep, MethodRow};
 use crate::report::text::could_be_formula;
 use crate::scan::Method;
@@ -25,7 +25,7 @@ pub(super) struct AsDeclared;
 impl Keep for AsDeclared {
     type Row = Declared;
 
-    fn keep(&self, method: &Method<'_>) -> Result<Declared, class::Error> {
+    fn keep(&self, method: &Method<'_>) -> Declared {
         let row = MethodRow::new(method);
         let generic =
             method.member.attributes().text("Signature").and_then(|text| signature::parameters(&text.decode()));
@@ -35,7 +35,7 @@ impl Keep for AsDeclared {
             parameters = format!("{element}...");
         }
         let full_name = format!("{}.{}({parameters})", row.class.name, package_class_and_name(&row)[2]);
-        Ok(Declared { row, parameters, full_name })
+        Declared { row, parameters, full_name }
     }
 }
 

@@ -39,10 +39,22 @@ impl MethodPattern {
         ends_in(&dotted(class), &self.class)
     }
 
-    pub fn matches_method(&self, name: &str, descriptor: &str) -> bool {
-        let is_constructor = name == "<init>" && (self.method == "new" || self.method == last_part(&self.class));
-        (name == self.method || is_constructor)
-            && self.parameters.as_ref().is_none_or(|typed| parameters::matches_exactly(typed, descriptor))
+    pub fn matches_name(&self, name: &str) -> bool {
+        name == self.method || (name == "<init>" && self.may_name_constructor())
+    }
+
+    pub fn matches_parameters(&self, descriptor: &str) -> bool {
+        self.parameters.as_ref().is_none_or(|typed| parameters::matches_exactly(typed, descriptor))
+    }
+
+    /// A pattern with stars that matches `class.method` whenever this does.
+    pub fn rough_pattern(&self) -> String {
+        let method = if self.may_name_constructor() { "" } else { &self.method };
+        format!("*{}*{method}", last_part(&self.class))
+    }
+
+    fn may_name_constructor(&self) -> bool {
+        self.method == "new" || self.method == last_part(&self.class)
     }
 }
 
