@@ -2,7 +2,8 @@
 //!
 //! Patterns are matched as one set. Each has a key: the piece of its text that the fewest others share. One
 //! Aho-Corasick search finds all the keys in a name, and only their patterns are tried. No key spans the dot before
-//! a method's name, so a class's name is searched once for all of its methods.
+//! a method's name, so a class's name is searched once for all of its methods. A pattern with only short pieces is
+//! keyed by its last byte instead, and every pattern is first tested for the letters that it needs.
 
 use std::cmp::Reverse;
 
@@ -13,8 +14,10 @@ use foldhash::HashMap;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct PatternSet {
     patterns: Vec<Pattern>,
-    keys: Option<AhoCorasick>,
-    patterns_by_key: Vec<Vec<usize>>,
+    class_keys: KeySearch,
+    /// Those of the keys that can also lie in a method's name.
+    method_keys: KeySearch,
+    by_last_byte: HashMap<u8, Vec<usize>>,
     /// Those that every name has to be tried against.
     keyless: Vec<usize>,
 }
@@ -23,27 +26,36 @@ impl PatternSet {
     pub fn new(texts: &[String]) -> Self {
         let mut sharing = HashMap::<&str, usize>::default();
         for key in texts.iter().flat_map(|text| possible_keys(text)) {
-            *sharing.entry(key).or_default() += 1;
+            *sharing.entry(key.text).or_default() += 1;
         }
+        // There are many more methods than classes, so a key that only a class can have is cheaper.
+        let cost = |key: &Key<'_>| {
+            let searches = if key.is_in_class { 1 } else { METHODS_OF_A_CLASS };
+            (key.text.len() < SHORTEST_TELLING_KEY, sharing[key.text] * searches, Reverse(key.text.len()))
+        };
         let mut set = Self { patterns: texts.iter().map(|text| Pattern::new(text)).collect(), ..Self::default() };
-        let mut by_key = HashMap::<&str, Vec<usize>>::default();
+        let (mut class_keys, mut method_keys) = (PatternsByKey::default(), PatternsByKey::default());
         for (number, text) in texts.iter().enumerate() {
-            let rarity = |key: &&str| (key.len() < SHORTEST_TELLING_KEY, sharing[key], Reverse(key.len()));
-            match possible_keys(text).min_by_key(rarity) {
-                Some(key) => by_key.entry(key).or_default().push(number),
-                None => set.keyless.push(number),
+            let key = possible_keys(text).min_by_key(cost);
+            let is_telling = key.is_some_and(|key| key.text.len() >= SHORTEST_TELLING_KEY);
+            match (key, text.bytes().next_back()) {
+                (_, Some(last)) if !is_telling && last != b'*' => {
+                    set.by_last_byte.entry(last).or_default().push(number)
+                }
+                (Some(key), _) => {
+                    class_keys.entry(key.text).or_default().push(number);
+                    if !key.is_in_class {
+                        method_keys.entry(key.text).or_default().push(number);
+                    }
+                }
+                (None, _) => set.keyless.push(number),
             }
         }
-        let keys: Vec<&str>;
-        (keys, set.patterns_by_key) = by_key.into_iter().unzip();
-        let key_bytes: usize = keys.iter().map(|key| key.len()).sum();
-        let kind = if key_bytes <= MOST_BYTES_FOR_DFA { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
-        match AhoCorasick::builder().kind(Some(kind)).prefilter(false).build(&keys) {
-            Ok(search) => set.keys = Some(search),
-            // Only billions of keys are too many to build.
-            Err(_) => set.keyless = (0..texts.len()).collect(),
+        match (KeySearch::new(class_keys), KeySearch::new(method_keys)) {
+            (Some(class_keys), Some(method_keys)) => Self { class_keys, method_keys, ..set },
+            // Only billions of keys are too many to build a search for.
+            _ => Self { keyless: (0..texts.len()).collect(), ..set },
         }
-        set
     }
 
     pub fn is_empty(&self) -> bool {
@@ -54,35 +66,92 @@ impl PatternSet {
         &self.patterns[number]
     }
 
-    /// The patterns that may match `class`, or any of its methods whatever their names. One can come up repeatedly.
+    /// The patterns that may match the dotted `class`, or any of its methods whatever their names. One can come up
+    /// repeatedly.
     pub fn for_class<'a>(&'a self, class_and_dot: &'a str) -> impl Iterator<Item = usize> {
-        self.keyless.iter().copied().chain(self.for_name(class_and_dot))
+        let ends = class_and_dot.as_bytes().windows(2).filter(|pair| matches!(pair[1], b'.' | b'$'));
+        let by_end = ends.flat_map(|pair| self.ending_in(pair[0]));
+        self.keyless.iter().copied().chain(by_end).chain(self.class_keys.find(class_and_dot))
     }
 
     /// The further patterns that may match a method of this name.
-    pub fn for_name<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> {
-        let found = self.keys.iter().flat_map(move |keys| keys.find_overlapping_iter(name));
-        found.flat_map(|key| &self.patterns_by_key[key.pattern().as_usize()]).copied()
+    pub fn for_method<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> {
+        self.ending_in(name.bytes().next_back().unwrap_or(b'.')).chain(self.method_keys.find(name))
+    }
+
+    fn ending_in(&self, last: u8) -> impl Iterator<Item = usize> {
+        self.by_last_byte.get(&last).into_iter().flatten().copied()
     }
 
     /// Whether any pattern names the dotted `class`, or a package or a class around it.
     pub fn covers(&self, class: &str) -> bool {
-        self.for_class(&[class, "."].concat()).any(|number| self.patterns[number].covers(class))
+        let letters = Letters::of(class);
+        let class_and_dot = [class, "."].concat();
+        let mut candidates = self.for_class(&class_and_dot).map(|number| &self.patterns[number]);
+        candidates.any(|pattern| pattern.could_be_in(letters) && pattern.covers(class))
     }
 }
 
 /// A shorter key is in too many names.
 const SHORTEST_TELLING_KEY: usize = 4;
+const METHODS_OF_A_CLASS: usize = 14;
 /// A DFA is fastest, and takes about 300 bytes for each byte of key.
 const MOST_BYTES_FOR_DFA: usize = 50_000;
 
-/// The text between the stars, cut after its last dot.
-fn possible_keys(text: &str) -> impl Iterator<Item = &str> {
-    let halves = text.split('*').flat_map(|piece| {
-        let (qualifier, last) = piece.split_at(piece.rfind('.').map_or(0, |dot| dot + 1));
-        [qualifier, last]
-    });
-    halves.filter(|key| !key.is_empty())
+#[derive(Clone, Copy)]
+struct Key<'a> {
+    text: &'a str,
+    /// Whether a dot comes at its end or later, so that it cannot lie in a method's name.
+    is_in_class: bool,
+}
+
+/// The text between the stars, cut after the pattern's last dot.
+fn possible_keys(text: &str) -> impl Iterator<Item = Key<'_>> {
+    let (qualifier, last) = text.split_at(text.rfind('.').map_or(0, |dot| dot + 1));
+    let in_class = qualifier.split('*').map(|text| Key { text, is_in_class: true });
+    let anywhere = last.split('*').map(|text| Key { text, is_in_class: false });
+    in_class.chain(anywhere).filter(|key| !key.text.is_empty())
+}
+
+type PatternsByKey<'a> = HashMap<&'a str, Vec<usize>>;
+
+#[derive(Debug, Clone, Default)]
+struct KeySearch {
+    /// `None` if there are no keys.
+    search: Option<AhoCorasick>,
+    patterns_by_key: Vec<Vec<usize>>,
+}
+
+impl KeySearch {
+    fn new(by_key: PatternsByKey<'_>) -> Option<Self> {
+        if by_key.is_empty() {
+            return Some(Self::default());
+        }
+        let (keys, patterns_by_key): (Vec<_>, _) = by_key.into_iter().unzip();
+        let key_bytes: usize = keys.iter().map(|key| key.len()).sum();
+        let kind = if key_bytes <= MOST_BYTES_FOR_DFA { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
+        let search = AhoCorasick::builder().kind(Some(kind)).prefilter(false).build(&keys).ok()?;
+        Some(Self { search: Some(search), patterns_by_key })
+    }
+
+    fn find<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> {
+        let found = self.search.iter().flat_map(move |search| search.find_overlapping_iter(name));
+        found.flat_map(|key| &self.patterns_by_key[key.pattern().as_usize()]).copied()
+    }
+}
+
+/// The bytes that occur in a text, roughly: bytes that differ by 128 share a bit.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Letters(u128);
+
+impl Letters {
+    pub fn of(text: &str) -> Self {
+        Self::default().with(text)
+    }
+
+    pub fn with(self, text: &str) -> Self {
+        Self(text.bytes().fold(self.0, |letters, byte| letters | 1 << (byte % 128)))
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -91,12 +160,19 @@ pub(crate) struct Pattern {
     start: String,
     /// What follows each star.
     pieces: Vec<String>,
+    letters: Letters,
 }
 
 impl Pattern {
     fn new(text: &str) -> Self {
         let mut pieces = text.split('*').map(str::to_owned);
-        Self { start: pieces.next().unwrap_or_default(), pieces: pieces.collect() }
+        let letters = Letters::of(&text.replace('*', ""));
+        Self { start: pieces.next().unwrap_or_default(), pieces: pieces.collect(), letters }
+    }
+
+    /// Whether a name with these letters has all that it needs.
+    pub fn could_be_in(&self, name: Letters) -> bool {
+        self.letters.0 & !name.0 == 0
     }
 
     /// Whether it matches the whole of `name`.
@@ -120,7 +196,10 @@ impl Pattern {
     fn before_last_piece<'a>(&self, name: &'a str) -> Option<&'a str> {
         let mut rest = name.strip_prefix(&self.start)?;
         for piece in &self.pieces[..self.pieces.len().saturating_sub(1)] {
-            let found = memchr::memmem::find(rest.as_bytes(), piece.as_bytes())?;
+            let Some(first) = piece.bytes().next() else { continue };
+            // Names are too short for a substring search to pay for its set-up.
+            let mut starts = memchr::memchr_iter(first, rest.as_bytes());
+            let found = starts.find(|&start| rest.as_bytes()[start..].starts_with(piece.as_bytes()))?;
             rest = &rest[found + piece.len()..];
         }
         Some(rest)
@@ -156,7 +235,7 @@ mod tests {
             let class_and_dot = format!("{class}.");
             let whole = format!("{class}.{method}");
             let for_class: Vec<_> = set.for_class(&class_and_dot).collect();
-            let for_name: Vec<_> = set.for_name(&method).collect();
+            let for_name: Vec<_> = set.for_method(&method).collect();
             for (number, text) in texts.iter().enumerate() {
                 let is_tried = for_class.contains(&number) || for_name.contains(&number);
                 assert_eq!(is_tried && set.get(number).matches(&whole), matches(text, &whole), "{text} {whole}");

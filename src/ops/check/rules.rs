@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::class::Member;
-use crate::pattern::PatternSet;
+use crate::pattern::{Letters, PatternSet};
 use crate::scan::MethodPattern;
 
 pub(super) struct Rule {
@@ -53,6 +53,7 @@ pub(super) struct Matching {
     /// The class, a dot, and the latest method.
     name: String,
     class_length: usize,
+    class_letters: Letters,
     /// The first rule that covers the whole class.
     class_rule: Option<usize>,
     /// The rules that may apply to some of its methods.
@@ -105,6 +106,7 @@ impl Rules {
         matching.name.clear();
         matching.name.extend([class, "."]);
         matching.class_length = class.len();
+        matching.class_letters = Letters::of(&matching.name);
         matching.class_rule = None;
 
         let candidates = &mut matching.class_candidates;
@@ -115,10 +117,12 @@ impl Rules {
         let simple_name = class.rsplit('.').next().unwrap_or(class);
         for &number in candidates.iter() {
             let rule = &self.rules[number];
+            let pattern = self.patterns.get(number);
             let matters = matching.class_rule.is_none() || !matching.is_used[number];
             if matters
                 && rule.descriptor.is_none()
-                && (self.patterns.get(number).covers(class) || rule.name == simple_name)
+                && pattern.could_be_in(matching.class_letters)
+                && (pattern.covers(class) || rule.name == simple_name)
             {
                 matching.class_rule.get_or_insert(number);
                 matching.is_used[number] = true;
@@ -147,21 +151,24 @@ impl Rules {
         let class = &matching.name[..matching.class_length];
 
         let by_class = if needs_answer { &matching.class_candidates } else { &matching.unused_candidates };
-        let by_name = self.patterns.for_name(&name).map(|pattern| self.rule_of_pattern[pattern]);
+        let by_name = self.patterns.for_method(&name).map(|pattern| self.rule_of_pattern[pattern]);
         let mut first = matching.class_rule;
+        let mut letters = None;
         for number in by_class.iter().copied().chain(by_name) {
             let could_decide = needs_answer && first.is_none_or(|first| number < first);
             if matching.is_used[number] && !could_decide {
                 continue;
             }
-            let rule = &self.rules[number];
+            let (rule, pattern) = (&self.rules[number], self.patterns.get(number));
+            let letters = *letters.get_or_insert_with(|| matching.class_letters.with(&name));
             let has_descriptor = |start: &String| method.descriptor().decode().starts_with(start);
             let is_named = |named: &MethodPattern| {
                 named.matches_name(&name)
                     && named.matches_class(class)
                     && named.matches_parameters(&method.descriptor().decode())
             };
-            let is_matched = self.patterns.get(number).matches(&matching.name)
+            let is_matched = pattern.could_be_in(letters)
+                && pattern.matches(&matching.name)
                 && rule.descriptor.as_ref().is_none_or(has_descriptor);
             if is_matched || rule.method.as_ref().is_some_and(is_named) {
                 matching.is_used[number] = true;

@@ -50,7 +50,7 @@ impl MethodPattern {
     /// A pattern with stars that matches `class.method` whenever this does.
     pub fn rough_pattern(&self) -> String {
         let method = if self.may_name_constructor() { "" } else { &self.method };
-        format!("*{}*{method}", last_part(&self.class))
+        format!("*{}*.*{method}", last_part(&self.class))
     }
 
     fn may_name_constructor(&self) -> bool {
