@@ -175,6 +175,11 @@ impl Pattern {
         self.letters.0 & !name.0 == 0
     }
 
+    /// Whether it could match a name that starts with `start`.
+    pub fn could_follow(&self, start: &str) -> bool {
+        self.start.starts_with(start) || (!self.pieces.is_empty() && start.starts_with(&self.start))
+    }
+
     /// Whether it matches the whole of `name`.
     pub fn matches(&self, name: &str) -> bool {
         let Some(last) = self.pieces.last() else { return name == self.start };

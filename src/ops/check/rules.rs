@@ -128,6 +128,11 @@ impl Rules {
                 matching.is_used[number] = true;
             }
         }
+        candidates.retain(|&number| {
+            let names_class = |method: &MethodPattern| method.matches_class(class);
+            self.patterns.get(number).could_follow(&matching.name)
+                || self.rules[number].method.as_ref().is_some_and(names_class)
+        });
         matching.unused_candidates.clear();
         matching.unused_candidates.extend(candidates.iter().filter(|&&number| !matching.is_used[number]));
     }

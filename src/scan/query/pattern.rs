@@ -36,7 +36,8 @@ impl MethodPattern {
 
     /// `class` is dotted. A Scala object's closing `$` may be left out.
     pub fn matches_class(&self, class: &str) -> bool {
-        ends_in(&dotted(class), &self.class)
+        // The first test spares nearly every class the copy.
+        class.trim_end_matches(['$', '.']).ends_with(last_part(&self.class)) && ends_in(&dotted(class), &self.class)
     }
 
     pub fn matches_name(&self, name: &str) -> bool {
