@@ -37,6 +37,17 @@ enum ClassNames {
     LeftOut,
 }
 
+/// Compilers put class names into the names of some members: javac and Eclipse for a switch on an enum,
+/// and Scala for a private member that another class uses, as in `com$acme$Parser$$next`.
+pub(super) fn without_class_name(member: &[u8]) -> &[u8] {
+    for prefix in [&b"$SwitchMap$"[..], b"$SWITCH_TABLE$"] {
+        if member.starts_with(prefix) {
+            return prefix;
+        }
+    }
+    memchr::memmem::rfind(member, b"$$").map_or(member, |at| &member[at..])
+}
+
 /// Covers the instructions and their operands, but not what a recompile changes: pool indexes, jump
 /// distances, and the numbers in names.
 fn checksum(method: &Method<'_>, class_names: ClassNames, scratch: &mut Vec<u8>) -> Result<u32, Error> {
@@ -48,11 +59,12 @@ fn checksum(method: &Method<'_>, class_names: ClassNames, scratch: &mut Vec<u8>)
             let is_literal = (Opcode::LDC..=Opcode::LDC2_W).contains(&instruction.opcode);
             let pool = method.class.file.pool();
             // The descriptor would double the time, and hardly ever tells two lambdas apart.
-            let [mut first, name, _descriptor] = pool.value(index)?;
+            let [mut first, mut name, _descriptor] = pool.value(index)?;
             if class_names == ClassNames::LeftOut
                 && !matches!(pool.tag(index)?, Tag::String | Tag::Integer | Tag::Float | Tag::Long | Tag::Double)
             {
                 first = &[];
+                name = without_class_name(name);
             }
             for part in [first, name].into_iter().filter(|part| !part.is_empty()) {
                 scratch.extend_from_slice(&if is_literal { part.into() } else { unnumbered(part) });
@@ -62,4 +74,18 @@ fn checksum(method: &Method<'_>, class_names: ClassNames, scratch: &mut Vec<u8>)
         scratch.extend(code.number(instruction).into_iter().flat_map(i32::to_le_bytes));
     }
     Ok(crc32fast::hash(scratch))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moved_class_leaves_no_trace_in_the_names_of_members() {
+        let are_alike = |a: &str, b: &str| without_class_name(a.as_bytes()) == without_class_name(b.as_bytes());
+        assert!(are_alike("$SwitchMap$a$Color", "$SwitchMap$b$Color"));
+        assert!(are_alike("$SWITCH_TABLE$a$Color", "$SWITCH_TABLE$b$Color"));
+        assert!(are_alike("a$Parser$$next", "b$Reader$$next"));
+        assert!(!are_alike("a$Parser$$next", "a$Parser$$peek"));
+    }
 }

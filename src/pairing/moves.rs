@@ -7,6 +7,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::fingerprint::without_class_name;
 use super::{Identity, Pair, pair, unnumbered};
 
 /// Smaller methods, such as getters, are often alike by chance.
@@ -21,7 +22,7 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn of(method: &Identity<'a>) -> Option<Self> {
-        Some(Self { shape: method.shape?, size: method.size, name: unnumbered(method.name) })
+        Some(Self { shape: method.shape?, size: method.size, name: unnumbered(without_class_name(method.name)) })
     }
 }
 
