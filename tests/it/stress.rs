@@ -98,6 +98,35 @@ fn the_largest_and_most_tangled_methods() {
     assert_refused(&scratch, "explain cases A.class", "runs past the end of its method");
 }
 
+/// The class `A` with `count` times `try { ... } catch (Throwable e) {}` in its method `m`, laid out as by javac.
+fn try_statements(count: u16) -> Vec<u8> {
+    // Three bytes of body, a `goto` past the handler, and the handler's `astore_0`.
+    let statement = [0, 0, 0, 0xA7, 0, 4, 0x4B];
+    let code = [statement.repeat(count.into()), vec![0xB1]].concat();
+    let mut table = vec![count];
+    for start in (0..count).map(|number| 7 * number) {
+        table.extend([start, start + 3, start + 6, 0]);
+    }
+    let mut class = class_with_code("A", &[("m", "()V", &code)]);
+    // The class ends in three empty lists: handlers, the code's attributes and its own.
+    let table_start = class.len() - 6;
+    let length_start = table_start - code.len() - 12;
+    let length = code.len() as u32 + 12 + 8 * u32::from(count);
+    class[length_start..length_start + 4].copy_from_slice(&length.to_be_bytes());
+    class.splice(table_start..table_start + 2, table.into_iter().flat_map(u16::to_be_bytes));
+    class
+}
+
+#[test]
+fn five_thousand_try_statements_cost_no_row() {
+    let scratch = Scratch::empty().with("A.class", try_statements(5000));
+    for (command, code) in [("check", 1), ("--why", 0), ("explain A.m", 0)] {
+        let ran = limited(&scratch, ":", &format!("{command} A.class --columns size"));
+        assert_eq!((ran.code, rows(&ran.stdout)), (code, vec!["35001".to_owned()]), "{command}: {}", ran.stderr);
+    }
+    assert_contains(&limited(&scratch, ":", "check A.class").stdout, "too tangled");
+}
+
 #[test]
 fn an_endless_line() {
     for start in ["", "<hotspot_log>"] {
