@@ -133,3 +133,37 @@ fn an_update_gives_its_counts_to_the_log_of_a_build() {
     let ran = Scratch::new().run("check app.jar --baseline b --update-baseline");
     assert_contains(&ran.stderr, "3 added, 0 changed, 0 removed, 0 kept");
 }
+
+#[test]
+fn a_namesake_in_another_module_gets_no_allowance() {
+    let scratch = modules().with("web/target/classes/c/C.class", class("c/C", &[("other", 450)]));
+    scratch.write("core/target/core.jar", jar(&[("c/C.class", class("c/C", &[("other", 500)]))]));
+    update(&scratch, "core");
+    assert_eq!(scratch.run("check web --baseline b").code, 1);
+    assert_eq!(scratch.run("check web core --baseline b").code, 1);
+    scratch.write("web/target/classes/c/C.class", class("c/C", &[("other", 500)]));
+    assert_eq!(scratch.run("check web --baseline b").code, 0);
+}
+
+#[test]
+fn an_update_keeps_the_entries_of_a_neighbouring_jar() {
+    let holding = |name: &str, size| jar(&[(format!("{name}.class"), class(name, &[("m", size)]))]);
+    let scratch = Scratch::empty()
+        .with("lib/log4j-1.2-api-2.20.0.jar", holding("A", 400))
+        .with("lib/log4j-api-2.20.0.jar", holding("B", 9))
+        .with("lib/other.jar", holding("A", 9));
+    update(&scratch, "lib/log4j-1.2-api-2.20.0.jar");
+    for neighbour in ["lib/log4j-api-2.20.0.jar", "lib/other.jar"] {
+        assert_contains(&update(&scratch, neighbour), "0 removed, 1 kept");
+    }
+}
+
+#[test]
+fn a_jar_that_left_an_archive_is_gone() {
+    let inner = |name: &str| (format!("lib/{name}.jar"), jar(&[(format!("{name}.class"), class(name, &[("m", 400)]))]));
+    let scratch = Scratch::empty().with("dist.zip", jar(&[inner("A"), inner("B")]));
+    update(&scratch, "dist.zip");
+    scratch.write("dist.zip", jar(&[inner("A")]));
+    assert_eq!(scratch.run("check dist.zip --baseline b --strict-baseline").code, 1);
+    assert_contains(&update(&scratch, "dist.zip"), "1 removed, 1 kept");
+}

@@ -4,12 +4,13 @@
 //! Methods are paired first, also across a renamed class, and then their copies. A copy answers to the
 //! lines of its own place if there are any, and else to those of all places. Among several sizes the
 //! largest goes with the largest, the second with the second, and any further ones with the smallest.
+//! Other code that another module compiled under the same names is no copy, unless it has moved from there.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::baseline::Entry;
-use super::coverage::Coverage;
+use super::coverage::{Coverage, are_compiled_apart};
 use crate::pairing::{Candidate, Identity, find_moves, pair, pair_moved};
 
 #[derive(Default)]
@@ -67,7 +68,7 @@ impl<'a> Comparison<'a> {
         let mut missing = Vec::new();
         for (name, old) in families(known) {
             if let Some(new) = new_families.remove(&name) {
-                comparison.add_family(&old, &new, false);
+                comparison.add_family(&old, &new, false, coverage);
             } else if !coverage.families.contains_key(&name) {
                 missing.push(old);
             }
@@ -78,22 +79,22 @@ impl<'a> Comparison<'a> {
         let new_candidates: Vec<_> = appeared.iter().map(candidate).collect();
         for (old, partner) in missing.iter().zip(find_moves(&old_candidates, &new_candidates)) {
             if let Some(at) = partner {
-                comparison.add_family(old, &appeared[at], true);
+                comparison.add_family(old, &appeared[at], true, coverage);
             }
         }
         comparison
     }
 
-    fn add_family(&mut self, old: &Family<'a>, new: &Family<'a>, has_moved: bool) {
+    fn add_family(&mut self, old: &Family<'a>, new: &Family<'a>, has_moved: bool, coverage: &Coverage) {
         let pair_methods = if has_moved { pair_moved } else { pair };
         for partners in pair_methods(&identities(old), &identities(new)) {
             if let (Some(before), Some(after)) = partners {
-                self.add_method(old[before], new[after]);
+                self.add_method(old[before], new[after], coverage);
             }
         }
     }
 
-    fn add_method(&mut self, old: &'a [Entry], new: &'a [Entry]) {
+    fn add_method(&mut self, old: &'a [Entry], new: &'a [Entry], coverage: &Coverage) {
         let mut old_places = by_place(old);
         let mut strangers = Vec::new();
         for (place, copies) in by_place(new) {
@@ -103,6 +104,13 @@ impl<'a> Comparison<'a> {
             }
         }
         let unclaimed: Vec<_> = old_places.into_values().flatten().collect();
+        let has_left_its_place = unclaimed.iter().any(|line| coverage.has_read_whole(line.place.as_deref()));
+        if !has_left_its_place {
+            strangers.retain(|copy| {
+                let has_same_code = old.iter().any(|line| line.shape == copy.shape);
+                has_same_code || !old.iter().any(|line| are_compiled_apart(line, copy))
+            });
+        }
         if !unclaimed.is_empty() {
             self.add_copies(&unclaimed, &strangers);
         } else if let Some(largest) = old.last().and_then(|line| line.size) {

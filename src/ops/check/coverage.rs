@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::baseline::Entry;
 use super::{repository, sources};
-use crate::input::Jar;
+use crate::input::{Jar, library_name};
 use crate::ops::Filters;
 use crate::replace::real_path;
 
@@ -71,7 +71,12 @@ pub(super) fn is_filtered(filters: &Filters) -> bool {
 fn without_version(file_name: &str) -> String {
     let Some((stem, extension)) = file_name.rsplit_once('.') else { return file_name.to_owned() };
     let is_version = |word: &str| word.starts_with(|first: char| first.is_ascii_digit()) && word.contains('.');
-    let words: Vec<_> = stem.split('-').filter(|word| !is_version(word) && *word != "SNAPSHOT").collect();
+    let mut words: Vec<_> = stem.split('-').filter(|word| *word != "SNAPSHOT").collect();
+    // An earlier number is part of the name: `log4j-1.2-api-2.20.0.jar` lies beside `log4j-api-2.20.0.jar`.
+    if let Some(last) = words.iter().rposition(|word| is_version(word)) {
+        let first = words[..last].iter().rposition(|word| !is_version(word)).map_or(0, |at| at + 1);
+        words.drain(first..=last);
+    }
     format!("{}.{extension}", words.join("-"))
 }
 
@@ -97,11 +102,17 @@ impl Coverage {
         }
     }
 
+    pub fn has_read_whole(&self, place: Option<&str>) -> bool {
+        self.places.contains(&Place { name: place.map(str::to_owned), is_whole: true })
+    }
+
     /// For each entry, whether the scan speaks for it.
     pub fn covers(&self, known: &[Entry]) -> Vec<bool> {
         let recorded: HashSet<_> = known.iter().map(|entry| (entry.family(), entry.place.as_deref())).collect();
+        let whole_places = self.places.iter().filter(|place| place.is_whole);
+        let whole_files: HashSet<_> = whole_places.filter_map(|place| place.name.as_deref()).map(outermost).collect();
         let covers_entry = |entry: &Entry| {
-            if entry.place.is_some() && self.places.contains(&Place { name: entry.place.clone(), is_whole: true }) {
+            if entry.place.as_deref().is_some_and(|place| whole_files.contains(outermost(place))) {
                 return true;
             }
             let family = entry.family();
@@ -121,8 +132,29 @@ impl Coverage {
     }
 }
 
-/// Outside Maven's and Gradle's layouts, the folder around a place counts as its module.
+/// The archive on disk for a nested jar, and any other place itself.
+fn outermost(place: &str) -> &str {
+    place.split_once("!/").map_or(place, |(outer, _)| outer)
+}
+
+/// Outside Maven's and Gradle's layouts, only the versions of a library in one folder count as a module.
 fn is_same_module(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(Path::new).map(|place| sources::module_of(place).or(place.parent()));
-    a == b
+    let [a, b] = [a, b].map(Path::new);
+    match (sources::module_of(a), sources::module_of(b)) {
+        (None, None) => a.parent() == b.parent() && library_of(a) == library_of(b),
+        (module_a, module_b) => module_a == module_b,
+    }
+}
+
+fn library_of(place: &Path) -> &[u8] {
+    library_name(place.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
+/// Whether two modules compiled these entries' classes, each from its own source. A jar may bundle another's classes.
+pub(super) fn are_compiled_apart(a: &Entry, b: &Entry) -> bool {
+    fn compiling_module(entry: &Entry) -> Option<&Path> {
+        let place = Path::new(entry.place.as_deref()?);
+        if place.extension().is_some() { None } else { sources::module_of(place) }
+    }
+    matches!((compiling_module(a), compiling_module(b)), (Some(a), Some(b)) if a != b)
 }
