@@ -12,7 +12,11 @@ struct Catchers;
 impl Operation for Catchers {
     type Tally = Vec<(usize, MethodRow)>;
 
-    fn visit_method(&self, rows: &mut Self::Tally, method: &Method<'_>) -> Result<(), jarscan::class::Error> {
+    fn visit_method(
+        &self,
+        rows: &mut Self::Tally,
+        method: &Method<'_>,
+    ) -> Result<(), jarscan::class::Error> {
         let handlers = method.code.handlers().len();
         rows.extend((handlers > 0).then(|| (handlers, MethodRow::new(method))));
         Ok(())
@@ -25,11 +29,20 @@ impl Operation for Catchers {
 
 fn main() -> std::io::Result<()> {
     let mut scanned = Scanner::default().scan(std::env::args_os().skip(1), &Catchers);
-    scanned.problems.iter().for_each(|problem| eprintln!("{problem}"));
+    scanned
+        .problems
+        .iter()
+        .for_each(|problem| eprintln!("{problem}"));
     scanned.tally.sort_by(|a, b| b.cmp(a));
     let table = Table::of("catchers", scanned.tally)
         .path("class", |row| (&row.1.class.name).into())
         .text("method", |row| row.1.name().into())
         .integer("handlers", |row| row.0);
-    Format::Table.write(&Report::new("Catchers", [table.build()]), &Style::default(), &mut std::io::stdout()).map(drop)
+    Format::Table
+        .write(
+            &Report::new("Catchers", [table.build()]),
+            &Style::default(),
+            &mut std::io::stdout(),
+        )
+        .map(drop)
 }

@@ -6,7 +6,10 @@ use std::path::Path;
 
 /// Drops a byte-order mark and transcodes UTF-16. All other bytes pass through unchanged.
 pub(crate) fn utf8(source: impl Read) -> impl Read {
-    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
 }
 
 /// The same, and what is then not UTF-8 becomes U+FFFD.
@@ -24,8 +27,14 @@ const TEXT_FILE_BYTES: u64 = 1 << 30;
 /// All of a text file's bytes, as [`utf8`] gives them.
 pub(crate) fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if utf8(source).take(TEXT_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > TEXT_FILE_BYTES {
-        return Err(io::Error::other("larger than the limit of 1 GiB for a text file"));
+    if utf8(source)
+        .take(TEXT_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)? as u64
+        > TEXT_FILE_BYTES
+    {
+        return Err(io::Error::other(
+            "larger than the limit of 1 GiB for a text file",
+        ));
     }
     Ok(bytes)
 }

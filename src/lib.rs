@@ -18,7 +18,7 @@
 //! | [`input`] | Folders and archives become class bytes |
 //! | [`class`] | Class bytes become borrowed views |
 //! | [`scan`] | An [`Operation`](scan::Operation) folds the views into a tally for each thread |
-//! | [`flow`] | A method's bytes get purposes, and its cold code prices |
+//! | [`advice`] | A method's bytes get purposes, and its cold code prices |
 //! | [`jit`] | The JVM's logs become one model |
 //! | [`ops`] | The main scan's operation, and every [command](ops::Subcommand::parse) |
 //! | [`report`] | Typed tables |
@@ -29,9 +29,9 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod advice;
 pub mod class;
 mod decoding;
-pub mod flow;
 pub mod format;
 pub mod hotspot;
 pub mod input;

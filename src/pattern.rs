@@ -30,11 +30,23 @@ impl PatternSet {
         }
         // There are many more methods than classes, so a key that only a class can have is cheaper.
         let cost = |key: &Key<'_>| {
-            let searches = if key.is_in_class { 1 } else { METHODS_OF_A_CLASS };
-            (key.text.len() < SHORTEST_TELLING_KEY, sharing[key.text] * searches, Reverse(key.text.len()))
+            let searches = if key.is_in_class {
+                1
+            } else {
+                METHODS_OF_A_CLASS
+            };
+            (
+                key.text.len() < SHORTEST_TELLING_KEY,
+                sharing[key.text] * searches,
+                Reverse(key.text.len()),
+            )
         };
-        let mut set = Self { patterns: texts.iter().map(|text| Pattern::new(text)).collect(), ..Self::default() };
-        let (mut class_keys, mut method_keys) = (PatternsByKey::default(), PatternsByKey::default());
+        let mut set = Self {
+            patterns: texts.iter().map(|text| Pattern::new(text)).collect(),
+            ..Self::default()
+        };
+        let (mut class_keys, mut method_keys) =
+            (PatternsByKey::default(), PatternsByKey::default());
         for (number, text) in texts.iter().enumerate() {
             let key = possible_keys(text).min_by_key(cost);
             let is_telling = key.is_some_and(|key| key.text.len() >= SHORTEST_TELLING_KEY);
@@ -52,9 +64,16 @@ impl PatternSet {
             }
         }
         match (KeySearch::new(class_keys), KeySearch::new(method_keys)) {
-            (Some(class_keys), Some(method_keys)) => Self { class_keys, method_keys, ..set },
+            (Some(class_keys), Some(method_keys)) => Self {
+                class_keys,
+                method_keys,
+                ..set
+            },
             // Only billions of keys are too many to build a search for.
-            _ => Self { keyless: (0..texts.len()).collect(), ..set },
+            _ => Self {
+                keyless: (0..texts.len()).collect(),
+                ..set
+            },
         }
     }
 
@@ -69,14 +88,22 @@ impl PatternSet {
     /// The patterns that may match the dotted `class`, or any of its methods whatever their names. One can come up
     /// repeatedly.
     pub fn for_class<'a>(&'a self, class_and_dot: &'a str) -> impl Iterator<Item = usize> {
-        let ends = class_and_dot.as_bytes().windows(2).filter(|pair| matches!(pair[1], b'.' | b'$'));
+        let ends = class_and_dot
+            .as_bytes()
+            .windows(2)
+            .filter(|pair| matches!(pair[1], b'.' | b'$'));
         let by_end = ends.flat_map(|pair| self.ending_in(pair[0]));
-        self.keyless.iter().copied().chain(by_end).chain(self.class_keys.find(class_and_dot))
+        self.keyless
+            .iter()
+            .copied()
+            .chain(by_end)
+            .chain(self.class_keys.find(class_and_dot))
     }
 
     /// The further patterns that may match a method of this name.
     pub fn for_method<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> {
-        self.ending_in(name.bytes().next_back().unwrap_or(b'.')).chain(self.method_keys.find(name))
+        self.ending_in(name.bytes().next_back().unwrap_or(b'.'))
+            .chain(self.method_keys.find(name))
     }
 
     fn ending_in(&self, last: u8) -> impl Iterator<Item = usize> {
@@ -87,7 +114,9 @@ impl PatternSet {
     pub fn covers(&self, class: &str) -> bool {
         let letters = Letters::of(class);
         let class_and_dot = [class, "."].concat();
-        let mut candidates = self.for_class(&class_and_dot).map(|number| &self.patterns[number]);
+        let mut candidates = self
+            .for_class(&class_and_dot)
+            .map(|number| &self.patterns[number]);
         candidates.any(|pattern| pattern.could_be_in(letters) && pattern.covers(class))
     }
 }
@@ -108,8 +137,14 @@ struct Key<'a> {
 /// The text between the stars, cut after the pattern's last dot.
 fn possible_keys(text: &str) -> impl Iterator<Item = Key<'_>> {
     let (qualifier, last) = text.split_at(text.rfind('.').map_or(0, |dot| dot + 1));
-    let in_class = qualifier.split('*').map(|text| Key { text, is_in_class: true });
-    let anywhere = last.split('*').map(|text| Key { text, is_in_class: false });
+    let in_class = qualifier.split('*').map(|text| Key {
+        text,
+        is_in_class: true,
+    });
+    let anywhere = last.split('*').map(|text| Key {
+        text,
+        is_in_class: false,
+    });
     in_class.chain(anywhere).filter(|key| !key.text.is_empty())
 }
 
@@ -129,14 +164,30 @@ impl KeySearch {
         }
         let (keys, patterns_by_key): (Vec<_>, _) = by_key.into_iter().unzip();
         let key_bytes: usize = keys.iter().map(|key| key.len()).sum();
-        let kind = if key_bytes <= MOST_BYTES_FOR_DFA { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
-        let search = AhoCorasick::builder().kind(Some(kind)).prefilter(false).build(&keys).ok()?;
-        Some(Self { search: Some(search), patterns_by_key })
+        let kind = if key_bytes <= MOST_BYTES_FOR_DFA {
+            AhoCorasickKind::DFA
+        } else {
+            AhoCorasickKind::ContiguousNFA
+        };
+        let search = AhoCorasick::builder()
+            .kind(Some(kind))
+            .prefilter(false)
+            .build(&keys)
+            .ok()?;
+        Some(Self {
+            search: Some(search),
+            patterns_by_key,
+        })
     }
 
     fn find<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> {
-        let found = self.search.iter().flat_map(move |search| search.find_overlapping_iter(name));
-        found.flat_map(|key| &self.patterns_by_key[key.pattern().as_usize()]).copied()
+        let found = self
+            .search
+            .iter()
+            .flat_map(move |search| search.find_overlapping_iter(name));
+        found
+            .flat_map(|key| &self.patterns_by_key[key.pattern().as_usize()])
+            .copied()
     }
 }
 
@@ -150,7 +201,10 @@ impl Letters {
     }
 
     pub fn with(self, text: &str) -> Self {
-        Self(text.bytes().fold(self.0, |letters, byte| letters | 1 << (byte % 128)))
+        Self(
+            text.bytes()
+                .fold(self.0, |letters, byte| letters | 1 << (byte % 128)),
+        )
     }
 }
 
@@ -167,7 +221,11 @@ impl Pattern {
     fn new(text: &str) -> Self {
         let mut pieces = text.split('*').map(str::to_owned);
         let letters = Letters::of(&text.replace('*', ""));
-        Self { start: pieces.next().unwrap_or_default(), pieces: pieces.collect(), letters }
+        Self {
+            start: pieces.next().unwrap_or_default(),
+            pieces: pieces.collect(),
+            letters,
+        }
     }
 
     /// Whether a name with these letters has all that it needs.
@@ -182,17 +240,26 @@ impl Pattern {
 
     /// Whether it matches the whole of `name`.
     pub fn matches(&self, name: &str) -> bool {
-        let Some(last) = self.pieces.last() else { return name == self.start };
-        name.strip_suffix(last).and_then(|before| self.before_last_piece(before)).is_some()
+        let Some(last) = self.pieces.last() else {
+            return name == self.start;
+        };
+        name.strip_suffix(last)
+            .and_then(|before| self.before_last_piece(before))
+            .is_some()
     }
 
     /// Whether it matches the dotted `class`, or a package or a class around it.
     pub fn covers(&self, class: &str) -> bool {
-        let Some(rest) = self.before_last_piece(class) else { return false };
+        let Some(rest) = self.before_last_piece(class) else {
+            return false;
+        };
         match self.pieces.last() {
             None => rest.is_empty() || rest.starts_with(['.', '$']),
             Some(last) => {
-                rest.ends_with(last) || rest.match_indices(['.', '$']).any(|(end, _)| rest[..end].ends_with(last))
+                rest.ends_with(last)
+                    || rest
+                        .match_indices(['.', '$'])
+                        .any(|(end, _)| rest[..end].ends_with(last))
             }
         }
     }
@@ -201,10 +268,13 @@ impl Pattern {
     fn before_last_piece<'a>(&self, name: &'a str) -> Option<&'a str> {
         let mut rest = name.strip_prefix(&self.start)?;
         for piece in &self.pieces[..self.pieces.len().saturating_sub(1)] {
-            let Some(first) = piece.bytes().next() else { continue };
+            let Some(first) = piece.bytes().next() else {
+                continue;
+            };
             // Names are too short for a substring search to pay for its set-up.
             let mut starts = memchr::memchr_iter(first, rest.as_bytes());
-            let found = starts.find(|&start| rest.as_bytes()[start..].starts_with(piece.as_bytes()))?;
+            let found =
+                starts.find(|&start| rest.as_bytes()[start..].starts_with(piece.as_bytes()))?;
             rest = &rest[found + piece.len()..];
         }
         Some(rest)
@@ -219,9 +289,9 @@ mod tests {
     fn matches(pattern: &str, name: &str) -> bool {
         match pattern.split_once('*') {
             None => pattern == name,
-            Some((start, rest)) => {
-                name.strip_prefix(start).is_some_and(|name| (0..=name.len()).any(|cut| matches(rest, &name[cut..])))
-            }
+            Some((start, rest)) => name
+                .strip_prefix(start)
+                .is_some_and(|name| (0..=name.len()).any(|cut| matches(rest, &name[cut..]))),
         }
     }
 
@@ -243,9 +313,19 @@ mod tests {
             let for_name: Vec<_> = set.for_method(&method).collect();
             for (number, text) in texts.iter().enumerate() {
                 let is_tried = for_class.contains(&number) || for_name.contains(&number);
-                assert_eq!(is_tried && set.get(number).matches(&whole), matches(text, &whole), "{text} {whole}");
-                let covers = ["", ".*", "$*"].iter().any(|below| matches(&format!("{text}{below}"), &class));
-                assert_eq!(for_class.contains(&number) && set.get(number).covers(&class), covers, "{text} {class}");
+                assert_eq!(
+                    is_tried && set.get(number).matches(&whole),
+                    matches(text, &whole),
+                    "{text} {whole}"
+                );
+                let covers = ["", ".*", "$*"]
+                    .iter()
+                    .any(|below| matches(&format!("{text}{below}"), &class));
+                assert_eq!(
+                    for_class.contains(&number) && set.get(number).covers(&class),
+                    covers,
+                    "{text} {class}"
+                );
             }
         }
     }

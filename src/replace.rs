@@ -11,7 +11,10 @@ use crate::scratch::Tracked;
 /// Lets `write` fill a temporary file, which takes the place of `path` only when it is complete.
 ///
 /// A symbolic link is followed, permissions are kept, and a device or a pipe is written directly.
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let fill = |file: &File| {
         let mut out = BufWriter::new(file);
         write(&mut out)?;
@@ -37,7 +40,11 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
 
 /// Fails if [`replace`] could not even start, so that a long job need not run first.
 pub fn probe(path: &Path) -> io::Result<()> {
-    if is_stream(path) { Ok(()) } else { start(path).map(drop) }
+    if is_stream(path) {
+        Ok(())
+    } else {
+        start(path).map(drop)
+    }
 }
 
 /// The real path, and an empty temporary file beside it.
@@ -49,15 +56,21 @@ fn start(path: &Path) -> io::Result<(PathBuf, (NamedTempFile, Tracked))> {
     }
     let folder = path.parent().unwrap_or(&path);
     // Unlike the crate's own private files, this one gets the permissions of any new file.
-    let new =
-        Tracked::new(|| tempfile::Builder::new().prefix(".jarscan-").make_in(folder, |path| File::create_new(path)))?;
+    let new = Tracked::new(|| {
+        tempfile::Builder::new()
+            .prefix(".jarscan-")
+            .make_in(folder, |path| File::create_new(path))
+    })?;
     Ok((path, new))
 }
 
 /// `/dev/stdout` may lead to a regular file, which the shell has open and must keep.
 fn is_stream(path: &Path) -> bool {
-    let names_descriptor =
-        path.parent().is_some_and(|folder| ["/dev", "/dev/fd", "/proc/self/fd"].iter().any(|known| folder == *known));
+    let names_descriptor = path.parent().is_some_and(|folder| {
+        ["/dev", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|known| folder == *known)
+    });
     names_descriptor || fs::metadata(path).is_ok_and(|old| !old.is_file())
 }
 

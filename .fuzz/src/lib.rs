@@ -1,7 +1,7 @@
 //! What the fuzz targets share. Each must end without a panic, and some check that sums add up.
 
 use jarscan::class::{Bootstraps, Chains, ClassFile, Index};
-use jarscan::flow::{Analysis, Purpose};
+use jarscan::advice::{Analysis, Purpose};
 use jarscan::jit::{LogBuilder, Origin, Wanted};
 use jarscan::ops::freq_inline::FreqInline;
 use jarscan::scan::Scanner;
@@ -24,7 +24,7 @@ pub fn class(bytes: &[u8]) {
             let _ = (code.describe(instruction), code.stack_change(instruction));
             let _ = code.constant(instruction).zip(bootstraps.as_ref().ok()).map(|(site, all)| all.linkage(site));
         }
-        if let Ok(analysis) = Analysis::new(&class, &method, code, &instructions) {
+        if let Ok(analysis) = Analysis::new(&method, code, &instructions) {
             if let Some(breakdown) = analysis.breakdown() {
                 assert_eq!(Purpose::ALL.iter().map(|&purpose| breakdown.of(purpose)).sum::<u32>(), code.size());
             }

@@ -38,8 +38,11 @@ const CASES: &[(&str, &str)] = &[
     ("all-methods", "--freq-inline 1"),
 ];
 
-const LOG_CASES: &[(&str, &str)] =
-    &[("hot", "hot --jit"), ("compilations", "compilations --jit"), ("code-cache", "code-cache --jit")];
+const LOG_CASES: &[(&str, &str)] = &[
+    ("hot", "hot --jit"),
+    ("compilations", "compilations --jit"),
+    ("code-cache", "code-cache --jit"),
+];
 
 #[derive(Parser)]
 struct Flags {
@@ -77,22 +80,43 @@ struct Case {
 }
 
 impl Case {
-    fn new(name: &'static str, program: impl AsRef<OsStr>, arguments: &str, inputs: &[PathBuf]) -> Self {
+    fn new(
+        name: &'static str,
+        program: impl AsRef<OsStr>,
+        arguments: &str,
+        inputs: &[PathBuf],
+    ) -> Self {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).args(inputs);
-        Self { name, command, seconds: Vec::new(), peak_bytes: 0 }
+        Self {
+            name,
+            command,
+            seconds: Vec::new(),
+            peak_bytes: 0,
+        }
     }
 
     fn run(&mut self, output: &Path) {
         // A new file each time: emptying an old one makes some file systems flush on close.
         let _ = std::fs::remove_file(output);
-        self.command.stdout(File::create(output).expect("a scratch file")).stderr(Stdio::null());
+        self.command
+            .stdout(File::create(output).expect("a scratch file"))
+            .stderr(Stdio::null());
         let started = Instant::now();
-        let ended = self.command.spawn().expect("the program starts").wait4().expect("the program ends");
+        let ended = self
+            .command
+            .spawn()
+            .expect("the program starts")
+            .wait4()
+            .expect("the program ends");
         self.seconds.push(started.elapsed().as_secs_f64());
         self.peak_bytes = self.peak_bytes.max(ended.rusage.maxrss);
         let wrote = std::fs::metadata(output).is_ok_and(|output| output.len() > 0);
-        assert!(wrote && ended.status.code().is_some_and(|code| code <= 2), "{:?} failed", self.command);
+        assert!(
+            wrote && ended.status.code().is_some_and(|code| code <= 2),
+            "{:?} failed",
+            self.command
+        );
     }
 
     fn median(&self) -> f64 {
@@ -107,41 +131,90 @@ fn main() {
     match flags.child.as_deref() {
         Some("floor") => println!("{}", floor::inflate_all(&flags.inputs)),
         Some("read") => println!("{}", floor::read_all(&flags.inputs)),
-        Some(_) => println!("{}", Scanner::default().scan(&flags.inputs, &FreqInline::new(325)).tally.len()),
+        Some(_) => println!(
+            "{}",
+            Scanner::default()
+                .scan(&flags.inputs, &FreqInline::new(325))
+                .tally
+                .len()
+        ),
         None => compare(&flags),
     }
 }
 
 fn compare(flags: &Flags) {
     let scratch = tempfile::tempdir().expect("a scratch folder");
-    let (this, inputs) = (std::env::current_exe().expect("the benchmark's path"), &flags.inputs);
-    let (floor, listed) = if flags.logs { ("--child read", LOG_CASES) } else { ("--child floor", CASES) };
-    let mut cases = Vec::from_iter((!flags.logs).then(|| Case::new("library", &this, "--child library", inputs)));
+    let (this, inputs) = (
+        std::env::current_exe().expect("the benchmark's path"),
+        &flags.inputs,
+    );
+    let (floor, listed) = if flags.logs {
+        ("--child read", LOG_CASES)
+    } else {
+        ("--child floor", CASES)
+    };
+    let mut cases = Vec::from_iter(
+        (!flags.logs).then(|| Case::new("library", &this, "--child library", inputs)),
+    );
     cases.extend(listed.iter().map(|(name, arguments)| {
-        Case::new(name, env!("CARGO_BIN_EXE_jarscan"), &arguments.replace("METHOD", &flags.method), inputs)
+        Case::new(
+            name,
+            env!("CARGO_BIN_EXE_jarscan"),
+            &arguments.replace("METHOD", &flags.method),
+            inputs,
+        )
     }));
     if inputs.len() == 2 {
-        cases.push(Case::new("diff", env!("CARGO_BIN_EXE_jarscan"), "diff", inputs));
+        cases.push(Case::new(
+            "diff",
+            env!("CARGO_BIN_EXE_jarscan"),
+            "diff",
+            inputs,
+        ));
     }
     cases.retain(|case| flags.only.is_empty() || flags.only.iter().any(|name| name == case.name));
     cases.insert(0, Case::new("floor", &this, floor, inputs));
-    cases.extend(flags.jdk_scan.as_ref().map(|source| jdk_scan(source, scratch.path(), inputs)));
+    cases.extend(
+        flags
+            .jdk_scan
+            .as_ref()
+            .map(|source| jdk_scan(source, scratch.path(), inputs)),
+    );
 
     for _ in 0..=flags.runs {
-        cases.iter_mut().for_each(|case| case.run(&scratch.path().join("output")));
+        cases
+            .iter_mut()
+            .for_each(|case| case.run(&scratch.path().join("output")));
     }
     println!("| Case | Milliseconds | Times the floor | Peak MB |\n|---|--:|--:|--:|");
     for case in &cases {
         let (seconds, megabytes) = (case.median(), case.peak_bytes as f64 / 1e6);
-        println!("| {} | {:.1} | {:.2} | {megabytes:.0} |", case.name, seconds * 1e3, seconds / cases[0].median());
+        println!(
+            "| {} | {:.1} | {:.2} | {megabytes:.0} |",
+            case.name,
+            seconds * 1e3,
+            seconds / cases[0].median()
+        );
     }
 }
 
 fn jdk_scan(source: &Path, classes: &Path, inputs: &[PathBuf]) -> Case {
     let tools = PathBuf::from(std::env::var_os("JAVA_HOME").expect("JAVA_HOME is set")).join("bin");
-    let compiled = Command::new(tools.join("javac")).arg("-d").arg(classes).arg(source).status();
-    assert!(compiled.expect("javac starts").success(), "JdkScan needs JDK 24 or later");
-    let mut case = Case::new("JdkScan", tools.join("java"), "-XX:+UseParallelGC JdkScan 324", inputs);
+    let compiled = Command::new(tools.join("javac"))
+        .arg("-d")
+        .arg(classes)
+        .arg(source)
+        .status();
+    assert!(
+        compiled.expect("javac starts").success(),
+        "JdkScan needs JDK 24 or later"
+    );
+    let mut case = Case::new(
+        "JdkScan",
+        tools.join("java"),
+        "-XX:+UseParallelGC JdkScan 324",
+        inputs,
+    );
     case.command.env("CLASSPATH", classes);
     case
 }

@@ -13,8 +13,14 @@ struct OpenList {
 }
 
 /// Whether one of the annotations that are visible at run time has one of these type descriptors.
-pub(super) fn has_any(attributes: Attributes<'_>, pool: &Pool<'_>, types: &[&str]) -> Result<bool, Error> {
-    let Some(attribute) = attributes.named("RuntimeVisibleAnnotations") else { return Ok(false) };
+pub(super) fn has_any(
+    attributes: Attributes<'_>,
+    pool: &Pool<'_>,
+    types: &[&str],
+) -> Result<bool, Error> {
+    let Some(attribute) = attributes.named("RuntimeVisibleAnnotations") else {
+        return Ok(false);
+    };
     let mut cursor = attribute.body;
     for _ in 0..cursor.u16()? {
         let found = pool.utf8(cursor.u16()?)?;
@@ -27,7 +33,10 @@ pub(super) fn has_any(attributes: Attributes<'_>, pool: &Pool<'_>, types: &[&str
 }
 
 fn skip_values(cursor: &mut Cursor<'_>) -> Result<(), Error> {
-    let mut open = vec![OpenList { remaining: cursor.u16()?, has_names: true }];
+    let mut open = vec![OpenList {
+        remaining: cursor.u16()?,
+        has_names: true,
+    }];
     while let Some(list) = open.last_mut() {
         if list.remaining == 0 {
             open.pop();
@@ -39,8 +48,14 @@ fn skip_values(cursor: &mut Cursor<'_>) -> Result<(), Error> {
         }
         let (tag, operand) = (cursor.u8()?, cursor.u16()?);
         match tag {
-            b'[' => open.push(OpenList { remaining: operand, has_names: false }),
-            b'@' => open.push(OpenList { remaining: cursor.u16()?, has_names: true }),
+            b'[' => open.push(OpenList {
+                remaining: operand,
+                has_names: false,
+            }),
+            b'@' => open.push(OpenList {
+                remaining: cursor.u16()?,
+                has_names: true,
+            }),
             b'e' => {
                 cursor.u16()?;
             }

@@ -18,7 +18,10 @@ impl<'a> Attribute<'a> {
     pub(super) fn parse(cursor: &mut Cursor<'a>, pool: &Pool<'a>) -> Result<Self, Error> {
         let (name, length) = (cursor.u16()?, cursor.u32()?);
         let body = cursor.section(length as usize)?;
-        Ok(Self { name: pool.utf8(name)?, body })
+        Ok(Self {
+            name: pool.utf8(name)?,
+            body,
+        })
     }
 
     /// Its contents, after the name and the length.
@@ -44,7 +47,11 @@ impl<'a> Attributes<'a> {
     /// The list whose count is at `cursor`.
     pub(super) fn at(mut cursor: Cursor<'a>, pool: Pool<'a>) -> Self {
         let remaining = cursor.u16().unwrap_or(0);
-        Self { cursor, remaining, pool }
+        Self {
+            cursor,
+            remaining,
+            pool,
+        }
     }
 
     /// Checks the list at `cursor` and steps over it.

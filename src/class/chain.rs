@@ -22,8 +22,11 @@ impl Chains {
             match instruction.opcode.flow() {
                 Flow::Return | Flow::Throw => *successor = NONE,
                 Flow::Goto => {
-                    *successor =
-                        code.position(instructions, instruction, code.target(instruction).unwrap_or(-1))? as u32
+                    *successor = code.position(
+                        instructions,
+                        instruction,
+                        code.target(instruction).unwrap_or(-1),
+                    )? as u32
                 }
                 _ => {}
             }
@@ -33,12 +36,20 @@ impl Chains {
 
     /// The chain from the instruction at position `start`. It is endless if it runs into a loop.
     #[inline]
-    pub fn from<'a>(&'a self, instructions: &'a [Instruction], start: usize) -> impl Iterator<Item = &'a Instruction> {
+    pub fn from<'a>(
+        &'a self,
+        instructions: &'a [Instruction],
+        start: usize,
+    ) -> impl Iterator<Item = &'a Instruction> {
         let mut position = start;
         std::iter::from_fn(move || {
             let instruction = instructions.get(position)?;
             position = *self.successors.get(position)? as usize;
-            (!matches!(instruction.opcode.flow(), Flow::Subroutine | Flow::SubroutineReturn)).then_some(instruction)
+            (!matches!(
+                instruction.opcode.flow(),
+                Flow::Subroutine | Flow::SubroutineReturn
+            ))
+            .then_some(instruction)
         })
     }
 }

@@ -12,11 +12,19 @@ impl CodePlace {
     /// Checks the body of a Code attribute. `may_be_narrow` allows the short counts of classes older
     /// than 45.3, which HotSpot read until JDK 13.
     #[inline]
-    pub fn parse<'a>(body: Cursor<'a>, pool: &Pool<'a>, may_be_narrow: bool) -> Result<Self, Error> {
+    pub fn parse<'a>(
+        body: Cursor<'a>,
+        pool: &Pool<'a>,
+        may_be_narrow: bool,
+    ) -> Result<Self, Error> {
         let parse = |narrow: bool| {
             let mut cursor = body;
             cursor.take(if narrow { 2 } else { 4 })?;
-            let claimed = if narrow { cursor.u16()?.into() } else { cursor.u32()? };
+            let claimed = if narrow {
+                cursor.u16()?.into()
+            } else {
+                cursor.u32()?
+            };
             let Ok(length @ 1..) = u16::try_from(claimed) else {
                 return Err(Fault::CodeLength(claimed).at(body.position));
             };
@@ -29,12 +37,18 @@ impl CodePlace {
                 _ => Err(Fault::Truncated.at(cursor.position)),
             }
         };
-        parse(false).or_else(|error| if may_be_narrow { parse(true) } else { Err(error) }).map_err(|error| match error
-            .fault
-        {
-            Fault::Truncated => Fault::AttributeLength("Code").at(body.position),
-            _ => error,
-        })
+        parse(false)
+            .or_else(|error| {
+                if may_be_narrow {
+                    parse(true)
+                } else {
+                    Err(error)
+                }
+            })
+            .map_err(|error| match error.fault {
+                Fault::Truncated => Fault::AttributeLength("Code").at(body.position),
+                _ => error,
+            })
     }
 }
 
@@ -86,10 +100,19 @@ impl<'a> Code<'a> {
 
     /// The exception table, in order.
     pub fn handlers(&self) -> impl ExactSizeIterator<Item = Handler> + use<'a> {
-        self.after_bytecode().table::<8>().unwrap_or_default().iter().map(|row| {
-            let field = |at: usize| u16::from_be_bytes([row[at], row[at + 1]]);
-            Handler { start: field(0), end: field(2), target: field(4), catches: field(6) }
-        })
+        self.after_bytecode()
+            .table::<8>()
+            .unwrap_or_default()
+            .iter()
+            .map(|row| {
+                let field = |at: usize| u16::from_be_bytes([row[at], row[at + 1]]);
+                Handler {
+                    start: field(0),
+                    end: field(2),
+                    target: field(4),
+                    catches: field(6),
+                }
+            })
     }
 
     /// The attributes of the body.
@@ -104,7 +127,10 @@ impl<'a> Code<'a> {
         self.attributes()
             .filter(|attribute| attribute.name == "LineNumberTable")
             .flat_map(|mut attribute| attribute.body.table::<4>().unwrap_or_default())
-            .map(|&[a, b, c, d]| Line { offset: u16::from_be_bytes([a, b]), number: u16::from_be_bytes([c, d]) })
+            .map(|&[a, b, c, d]| Line {
+                offset: u16::from_be_bytes([a, b]),
+                number: u16::from_be_bytes([c, d]),
+            })
     }
 
     /// The line of the first instruction that has one.
@@ -138,6 +164,8 @@ impl Lines {
 
     /// The line of the instruction at `offset`.
     pub fn at(&self, offset: u16) -> Option<u16> {
-        self.0[..self.0.partition_point(|line| line.offset <= offset)].last().map(|line| line.number)
+        self.0[..self.0.partition_point(|line| line.offset <= offset)]
+            .last()
+            .map(|line| line.number)
     }
 }

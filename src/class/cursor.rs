@@ -22,7 +22,10 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
-        self.take(N)?.first_chunk().copied().ok_or_else(|| self.cut_off())
+        self.take(N)?
+            .first_chunk()
+            .copied()
+            .ok_or_else(|| self.cut_off())
     }
 
     #[inline]

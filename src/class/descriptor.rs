@@ -40,7 +40,12 @@ pub fn class_name(name: &str) -> String {
 /// Appends a field descriptor such as `[I` as `int[]`.
 pub fn push_type(text: &mut String, descriptor: &str) {
     let element = descriptor.trim_start_matches('[');
-    match (element.as_bytes(), element.strip_prefix('L').and_then(|name| name.strip_suffix(';'))) {
+    match (
+        element.as_bytes(),
+        element
+            .strip_prefix('L')
+            .and_then(|name| name.strip_suffix(';')),
+    ) {
         (_, Some(class)) => text.push_str(&class.replace('/', ".")),
         (&[letter], _) => text.push_str(primitive(letter).unwrap_or(element)),
         _ => text.push_str(element),
@@ -52,7 +57,10 @@ pub fn push_type(text: &mut String, descriptor: &str) {
 pub fn from_source(name: &str) -> String {
     let element = name.trim_end_matches("[]");
     let brackets = "[".repeat((name.len() - element.len()) / 2);
-    match b"BCDFIJSVZ".iter().find(|&&letter| primitive(letter) == Some(element)) {
+    match b"BCDFIJSVZ"
+        .iter()
+        .find(|&&letter| primitive(letter) == Some(element))
+    {
         Some(&letter) => format!("{brackets}{}", char::from(letter)),
         None if name.starts_with('[') => name.replace('.', "/"),
         None => format!("{brackets}L{};", element.replace('.', "/")),
@@ -111,7 +119,10 @@ mod tests {
     #[test]
     fn spells_parameters_as_java_source() {
         assert_eq!(parameters("()V", ", "), "");
-        assert_eq!(parameters("(I[Ljava/lang/String;[[JLL;)J", ", "), "int, java.lang.String[], long[][], L");
+        assert_eq!(
+            parameters("(I[Ljava/lang/String;[[JLL;)J", ", "),
+            "int, java.lang.String[], long[][], L"
+        );
         assert_eq!(parameters("(La)b;Z)V", ","), "a)b,boolean");
     }
 

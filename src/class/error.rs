@@ -50,6 +50,9 @@ pub enum Fault {
 impl Fault {
     #[cold]
     pub(crate) fn at(self, offset: usize) -> Error {
-        Error { offset, fault: self }
+        Error {
+            offset,
+            fault: self,
+        }
     }
 }

@@ -63,7 +63,15 @@ impl<'a> ClassFile<'a> {
         if !cursor.rest().is_empty() {
             return Err(Fault::TrailingBytes.at(cursor.position));
         }
-        Ok(Self { bytes, pool, name, interface_count, fields, methods, attributes_start })
+        Ok(Self {
+            bytes,
+            pool,
+            name,
+            interface_count,
+            fields,
+            methods,
+            attributes_start,
+        })
     }
 
     /// The whole file.
@@ -87,12 +95,16 @@ impl<'a> ClassFile<'a> {
 
     /// The fields, in file order.
     pub fn fields(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
-        self.fields.iter().map(|place| Member { class: self, place })
+        self.fields
+            .iter()
+            .map(|place| Member { class: self, place })
     }
 
     /// The methods, in file order, with or without code.
     pub fn methods(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
-        self.methods.iter().map(|place| Member { class: self, place })
+        self.methods
+            .iter()
+            .map(|place| Member { class: self, place })
     }
 
     /// The attributes of the class itself.
@@ -126,7 +138,13 @@ fn parse_member<'a>(
             code = parse_code(attribute.body)?;
         }
     }
-    Ok(MemberPlace { start, access, name, descriptor, code })
+    Ok(MemberPlace {
+        start,
+        access,
+        name,
+        descriptor,
+        code,
+    })
 }
 
 /// A field or a method.
@@ -137,6 +155,11 @@ pub struct Member<'a> {
 }
 
 impl<'a> Member<'a> {
+    /// The class that declares it.
+    pub fn class(&self) -> &'a ClassFile<'a> {
+        self.class
+    }
+
     /// The access flags.
     pub fn access(&self) -> u16 {
         self.place.access
@@ -150,7 +173,10 @@ impl<'a> Member<'a> {
 
     /// The descriptor, such as `(I[Ljava/lang/String;)J`.
     pub fn descriptor(&self) -> Utf8<'a> {
-        self.class.pool.utf8(self.place.descriptor).unwrap_or_default()
+        self.class
+            .pool
+            .utf8(self.place.descriptor)
+            .unwrap_or_default()
     }
 
     /// Whether this is `<clinit>`.
@@ -163,7 +189,11 @@ impl<'a> Member<'a> {
     #[inline]
     pub fn code(&self) -> Option<Code<'a>> {
         let (class_bytes, pool) = (self.class.bytes, &self.class.pool);
-        self.place.code.map(|place| Code { class_bytes, pool, place })
+        self.place.code.map(|place| Code {
+            class_bytes,
+            pool,
+            place,
+        })
     }
 
     /// Whether it has a run-time annotation with one of these type descriptors. Damaged ones count as absent.
@@ -173,6 +203,9 @@ impl<'a> Member<'a> {
 
     /// The attributes, `Code` among them.
     pub fn attributes(&self) -> Attributes<'a> {
-        Attributes::at(Cursor::new(self.class.bytes, self.place.start as usize + 6), self.class.pool)
+        Attributes::at(
+            Cursor::new(self.class.bytes, self.place.start as usize + 6),
+            self.class.pool,
+        )
     }
 }

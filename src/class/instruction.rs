@@ -22,7 +22,11 @@ impl<'a> Code<'a> {
         let bytecode = self.cursor(0).rest();
         let mut offset = 0;
         while let Some(&byte) = bytecode.get(offset) {
-            let mut instruction = Instruction { offset: offset as u16, opcode: Opcode(byte), wide: false };
+            let mut instruction = Instruction {
+                offset: offset as u16,
+                opcode: Opcode(byte),
+                wide: false,
+            };
             offset += match LENGTHS[usize::from(byte)] {
                 0 => self.measure(&mut instruction)?,
                 length => length.into(),
@@ -30,7 +34,9 @@ impl<'a> Code<'a> {
             instructions.push(instruction);
         }
         match instructions.last() {
-            Some(last) if offset > bytecode.len() => Err(self.fault(last, Fault::InstructionLength)),
+            Some(last) if offset > bytecode.len() => {
+                Err(self.fault(last, Fault::InstructionLength))
+            }
             _ => Ok(()),
         }
     }
@@ -42,7 +48,9 @@ impl<'a> Code<'a> {
         let cut_off = |_| self.fault(&first, Fault::InstructionLength);
         match first.opcode {
             Opcode::TABLESWITCH | Opcode::LOOKUPSWITCH => {
-                Ok(self.switch(&first).map_err(cut_off)?.end - self.start() - usize::from(first.offset))
+                Ok(self.switch(&first).map_err(cut_off)?.end
+                    - self.start()
+                    - usize::from(first.offset))
             }
             Opcode::WIDE => {
                 let byte = self.operands(&first).u8().map_err(cut_off)?;
@@ -66,8 +74,16 @@ impl<'a> Code<'a> {
             Opcode::TABLESWITCH => (Some(first), i64::from(cursor.i32()?) - i64::from(first) + 1),
             _ => (None, 2 * i64::from(first)),
         };
-        let words = cursor.take(usize::try_from(4 * words).unwrap_or(usize::MAX))?.as_chunks().0;
-        Ok(Switch { default, first_key, words, end: cursor.position })
+        let words = cursor
+            .take(usize::try_from(4 * words).unwrap_or(usize::MAX))?
+            .as_chunks()
+            .0;
+        Ok(Switch {
+            default,
+            first_key,
+            words,
+            end: cursor.position,
+        })
     }
 
     /// The pool index that an instruction refers to.
@@ -104,22 +120,39 @@ impl<'a> Code<'a> {
 
     /// The keys of a switch with their target offsets; the default comes last, with no key.
     pub fn cases(&self, instruction: &Instruction) -> Vec<(Option<i32>, i64)> {
-        let is_switch = matches!(instruction.opcode.operands(), Operands::Table | Operands::Lookup);
+        let is_switch = matches!(
+            instruction.opcode.operands(),
+            Operands::Table | Operands::Lookup
+        );
         let Some(switch) = is_switch.then(|| self.switch(instruction).ok()).flatten() else {
             return Vec::new();
         };
         let word = |bytes: &[u8; 4]| i32::from_be_bytes(*bytes);
         let case = |key, distance| (key, i64::from(instruction.offset) + i64::from(distance));
         let mut cases: Vec<_> = match switch.first_key {
-            Some(first) => (first..=i32::MAX).zip(switch.words).map(|(key, to)| case(Some(key), word(to))).collect(),
-            None => switch.words.as_chunks().0.iter().map(|[key, to]| case(Some(word(key)), word(to))).collect(),
+            Some(first) => (first..=i32::MAX)
+                .zip(switch.words)
+                .map(|(key, to)| case(Some(key), word(to)))
+                .collect(),
+            None => switch
+                .words
+                .as_chunks()
+                .0
+                .iter()
+                .map(|[key, to]| case(Some(word(key)), word(to)))
+                .collect(),
         };
         cases.push(case(None, switch.default));
         cases
     }
 
     /// The position in `instructions` of the one at offset `target`, which `from` refers to.
-    pub fn position(&self, instructions: &[Instruction], from: &Instruction, target: i64) -> Result<usize, Error> {
+    pub fn position(
+        &self,
+        instructions: &[Instruction],
+        from: &Instruction,
+        target: i64,
+    ) -> Result<usize, Error> {
         instructions
             .binary_search_by_key(&target, |instruction| instruction.offset.into())
             .map_err(|_| self.fault(from, Fault::Target(target)))

@@ -82,7 +82,11 @@ impl ClassFile<'_> {
     /// Calls `visit` with each node, in file order.
     #[inline]
     pub fn for_each_node<'s>(&'s self, visit: impl FnMut(Node<'s>)) {
-        let mut walk = Walk { position: 0, owner: None, visit };
+        let mut walk = Walk {
+            position: 0,
+            owner: None,
+            visit,
+        };
         walk.part(Part::ClassHeader, 10);
         for (tag, length) in self.pool().sizes() {
             walk.node(NodeType::Constant(tag), length);
@@ -106,7 +110,11 @@ impl<'a, F: FnMut(Node<'a>)> Walk<'a, F> {
     fn node(&mut self, node_type: NodeType<'a>, length: usize) {
         let span = self.position..self.position + length;
         self.position = span.end;
-        (self.visit)(Node { span, node_type, owner: self.owner });
+        (self.visit)(Node {
+            span,
+            node_type,
+            owner: self.owner,
+        });
     }
 
     #[inline(always)]
@@ -130,7 +138,10 @@ impl<'a, F: FnMut(Node<'a>)> Walk<'a, F> {
     }
 
     fn code(&mut self, attribute: &Attribute<'a>, code: &Code<'a>) {
-        self.node(NodeType::Attribute(attribute.name), code.start() - self.position);
+        self.node(
+            NodeType::Attribute(attribute.name),
+            code.start() - self.position,
+        );
         self.part(Part::Bytecode, code.size() as usize);
         match code.handlers().len() {
             0 => self.part(Part::Counts, 4),

@@ -30,16 +30,30 @@ impl Code<'_> {
         let opcode = instruction.opcode;
         let implied = |first: Opcode, general: Opcode| {
             let number = opcode.byte() - first.byte();
-            Some(Local { slot: (number % 4).into(), general: Opcode(general.byte() + number / 4) })
+            Some(Local {
+                slot: (number % 4).into(),
+                general: Opcode(general.byte() + number / 4),
+            })
         };
         match opcode.operands() {
             Operands::Local | Operands::Increment => {
                 let mut operands = self.operands(instruction);
-                let slot = if instruction.wide { operands.u16() } else { operands.u8().map(u16::from) };
-                Some(Local { slot: slot.ok()?, general: opcode })
+                let slot = if instruction.wide {
+                    operands.u16()
+                } else {
+                    operands.u8().map(u16::from)
+                };
+                Some(Local {
+                    slot: slot.ok()?,
+                    general: opcode,
+                })
             }
-            _ if (Opcode::ILOAD_0..=Opcode::ALOAD_3).contains(&opcode) => implied(Opcode::ILOAD_0, Opcode::ILOAD),
-            _ if (Opcode::ISTORE_0..=Opcode::ASTORE_3).contains(&opcode) => implied(Opcode::ISTORE_0, Opcode::ISTORE),
+            _ if (Opcode::ILOAD_0..=Opcode::ALOAD_3).contains(&opcode) => {
+                implied(Opcode::ILOAD_0, Opcode::ILOAD)
+            }
+            _ if (Opcode::ISTORE_0..=Opcode::ASTORE_3).contains(&opcode) => {
+                implied(Opcode::ISTORE_0, Opcode::ISTORE)
+            }
             _ => None,
         }
     }
@@ -65,8 +79,12 @@ impl Code<'_> {
         let opcode = instruction.opcode;
         let index = || self.constant(instruction).unwrap_or(0);
         let described = match opcode {
-            Opcode::GETFIELD | Opcode::GETSTATIC => descriptor::slots(self.pool.member(index())?.descriptor.0),
-            Opcode::PUTFIELD | Opcode::PUTSTATIC => -descriptor::slots(self.pool.member(index())?.descriptor.0),
+            Opcode::GETFIELD | Opcode::GETSTATIC => {
+                descriptor::slots(self.pool.member(index())?.descriptor.0)
+            }
+            Opcode::PUTFIELD | Opcode::PUTSTATIC => {
+                -descriptor::slots(self.pool.member(index())?.descriptor.0)
+            }
             Opcode::INVOKEDYNAMIC => descriptor::stack_change(self.pool.call_site(index())?.1.0),
             Opcode::MULTIANEWARRAY => -self.number(instruction).unwrap_or(0),
             _ if opcode.flow() == super::Flow::Call => {
@@ -82,19 +100,29 @@ impl Code<'_> {
         if instruction.opcode == Opcode::NEWARRAY {
             return self.array_type(instruction).map(str::to_owned);
         }
-        let cases = self.cases(instruction).into_iter().map(|(key, target)| match key {
-            Some(key) => format!("{key}: {target}"),
-            None => format!("default: {target}"),
-        });
+        let cases = self
+            .cases(instruction)
+            .into_iter()
+            .map(|(key, target)| match key {
+                Some(key) => format!("{key}: {target}"),
+                None => format!("default: {target}"),
+            });
         let parts = [
-            self.constant(instruction).map(|index| self.pool.describe(index)).transpose()?,
+            self.constant(instruction)
+                .map(|index| self.pool.describe(index))
+                .transpose()?,
             self.local(instruction)
                 .filter(|local| local.general == instruction.opcode)
                 .map(|local| local.slot.to_string()),
             self.number(instruction).map(|number| number.to_string()),
             self.target(instruction).map(|target| target.to_string()),
         ];
-        Ok(parts.into_iter().flatten().chain(cases).collect::<Vec<_>>().join(", "))
+        Ok(parts
+            .into_iter()
+            .flatten()
+            .chain(cases)
+            .collect::<Vec<_>>()
+            .join(", "))
     }
 }
 
@@ -103,7 +131,8 @@ impl<'a> Pool<'a> {
     pub fn value(&self, index: u16) -> Result<[&'a [u8]; 3], Error> {
         let tag = self.tag(index)?;
         let mut body = self.body(index, tag)?;
-        let member = |member: super::MemberRef<'a>| [member.class.0, member.name.0, member.descriptor.0];
+        let member =
+            |member: super::MemberRef<'a>| [member.class.0, member.name.0, member.descriptor.0];
         Ok(match tag {
             Tag::Utf8 => [self.utf8(index)?.0, &[], &[]],
             Tag::Integer | Tag::Float => [body.take(4)?, &[], &[]],
@@ -114,7 +143,11 @@ impl<'a> Pool<'a> {
             Tag::Fieldref | Tag::Methodref | Tag::InterfaceMethodref => member(self.member(index)?),
             Tag::MethodHandle => member(self.method_handle(index)?),
             Tag::NameAndType | Tag::Dynamic | Tag::InvokeDynamic => {
-                let pair = if tag == Tag::NameAndType { index } else { body.take(2).and_then(|_| body.u16())? };
+                let pair = if tag == Tag::NameAndType {
+                    index
+                } else {
+                    body.take(2).and_then(|_| body.u16())?
+                };
                 let (name, descriptor) = self.name_and_type(pair)?;
                 [&[], name.0, descriptor.0]
             }
@@ -123,7 +156,8 @@ impl<'a> Pool<'a> {
 
     fn describe(&self, index: u16) -> Result<String, Error> {
         let tag = self.tag(index)?;
-        let (mut body, [first, name, descriptor]) = (self.body(index, tag)?, self.value(index)?.map(super::Utf8));
+        let (mut body, [first, name, descriptor]) =
+            (self.body(index, tag)?, self.value(index)?.map(super::Utf8));
         Ok(match tag {
             Tag::Integer => body.i32()?.to_string(),
             Tag::Float => format!("{:?}f", f32::from_be_bytes(body.array()?)),
@@ -133,8 +167,16 @@ impl<'a> Pool<'a> {
             Tag::Class => descriptor::class_name(&first.decode()),
             Tag::MethodType | Tag::Module | Tag::Package => first.decode().into_owned(),
             _ => {
-                let owner = if first.0.is_empty() { String::new() } else { first.dotted() + "." };
-                let separator = if descriptor.0.starts_with(b"(") { "" } else { ": " };
+                let owner = if first.0.is_empty() {
+                    String::new()
+                } else {
+                    first.dotted() + "."
+                };
+                let separator = if descriptor.0.starts_with(b"(") {
+                    ""
+                } else {
+                    ": "
+                };
                 [&owner, &*name.decode(), separator, &descriptor.decode()].concat()
             }
         })

@@ -72,7 +72,11 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub(super) fn parse(bytes: &'a [u8], cursor: &mut Cursor<'a>, offsets: &'a mut Vec<u32>) -> Result<Self, Error> {
+    pub(super) fn parse(
+        bytes: &'a [u8],
+        cursor: &mut Cursor<'a>,
+        offsets: &'a mut Vec<u32>,
+    ) -> Result<Self, Error> {
         let count = usize::from(cursor.u16()?);
         offsets.clear();
         offsets.resize(count, 0);
@@ -100,7 +104,9 @@ impl<'a> Pool<'a> {
 
     #[inline]
     fn offset(&self, index: u16) -> usize {
-        self.offsets.get(usize::from(index)).map_or(0, |&offset| offset as usize)
+        self.offsets
+            .get(usize::from(index))
+            .map_or(0, |&offset| offset as usize)
     }
 
     /// The kind of the constant at `index`.
@@ -124,7 +130,9 @@ impl<'a> Pool<'a> {
     /// The text at `index`.
     #[inline(always)]
     pub fn utf8(&self, index: u16) -> Result<Utf8<'a>, Error> {
-        Ok(Utf8(self.body(index, Tag::Utf8)?.table::<1>()?.as_flattened()))
+        Ok(Utf8(
+            self.body(index, Tag::Utf8)?.table::<1>()?.as_flattened(),
+        ))
     }
 
     /// The name of the class at `index`, with slashes.
@@ -142,7 +150,11 @@ impl<'a> Pool<'a> {
         let mut body = self.body(index, tag)?;
         let class = self.class(body.u16()?)?;
         let (name, descriptor) = self.name_and_type(body.u16()?)?;
-        Ok(MemberRef { class, name, descriptor })
+        Ok(MemberRef {
+            class,
+            name,
+            descriptor,
+        })
     }
 
     /// The name and the descriptor of the `invokedynamic` site at `index`.
@@ -182,5 +194,9 @@ const POOL_COUNT_OFFSET: usize = 8;
 fn constant_length([tag, high, low]: [u8; 3]) -> usize {
     // Tags come in no predictable order, so a branch on them would often be mispredicted.
     let with_text = 3 + usize::from(u16::from_be_bytes([high, low]));
-    std::hint::select_unpredictable(tag == Tag::Utf8 as u8, with_text, LENGTHS[usize::from(tag)].into())
+    std::hint::select_unpredictable(
+        tag == Tag::Utf8 as u8,
+        with_text,
+        LENGTHS[usize::from(tag)].into(),
+    )
 }

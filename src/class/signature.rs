@@ -22,7 +22,10 @@ struct Reader<'a>(&'a str);
 
 impl<'a> Reader<'a> {
     fn eat(&mut self, expected: char) -> bool {
-        self.0.strip_prefix(expected).map(|rest| self.0 = rest).is_some()
+        self.0
+            .strip_prefix(expected)
+            .map(|rest| self.0 = rest)
+            .is_some()
     }
 
     fn name(&mut self) -> Option<&'a str> {
@@ -91,16 +94,28 @@ mod tests {
     /// The expected spelling is `javap`'s.
     #[test]
     fn spells_generic_parameters() {
-        let signature = "<T:Ljava/lang/Object;>([[TT;ILa/Map<*+[I>;La/Outer<-TT;>.Inner<La/B;>;)V^TE;";
+        let signature =
+            "<T:Ljava/lang/Object;>([[TT;ILa/Map<*+[I>;La/Outer<-TT;>.Inner<La/B;>;)V^TE;";
         assert_eq!(
             parameters(signature).unwrap(),
-            ["T[][]", "int", "a.Map<?, ? extends int[]>", "a.Outer<? super T>.Inner<a.B>"]
+            [
+                "T[][]",
+                "int",
+                "a.Map<?, ? extends int[]>",
+                "a.Outer<? super T>.Inner<a.B>"
+            ]
         );
     }
 
     #[test]
     fn refuses_what_is_malformed() {
-        for signature in ["", "(", "(La<>;)V", "(é)V", &format!("({}", "La<".repeat(20_000))] {
+        for signature in [
+            "",
+            "(",
+            "(La<>;)V",
+            "(é)V",
+            &format!("({}", "La<".repeat(20_000)),
+        ] {
             assert_eq!(parameters(signature), None);
         }
     }

@@ -9,8 +9,11 @@ pub struct Utf8<'a>(pub &'a [u8]);
 impl<'a> Utf8<'a> {
     /// The text. An unpaired surrogate becomes U+FFFD.
     pub fn decode(self) -> Cow<'a, str> {
-        mutf8::decode(self.0)
-            .unwrap_or_else(|_| mutf8::decode_lossy(&without_lone_surrogates(self.0)).into_owned().into())
+        mutf8::decode(self.0).unwrap_or_else(|_| {
+            mutf8::decode_lossy(&without_lone_surrogates(self.0))
+                .into_owned()
+                .into()
+        })
     }
 
     /// A class name as Java source writes it: `java.util.Map$Entry`.

@@ -53,16 +53,25 @@ fn expanded_arguments() -> Vec<std::ffi::OsString> {
     let is_recording = given.iter().any(|word| word == "record");
     match given.iter().position(|word| word == "--") {
         // The recorded program gets its arguments as typed: `java -cp lib/*` has its own meaning for the star.
-        Some(dashes) if is_recording => {
-            wild::args_os().take_while(|word| word != "--").chain(given[dashes..].iter().cloned()).collect()
-        }
+        Some(dashes) if is_recording => wild::args_os()
+            .take_while(|word| word != "--")
+            .chain(given[dashes..].iter().cloned())
+            .collect(),
         _ => wild::args_os().collect(),
     }
 }
 
 /// Flags that mean nothing in JarScan's layout.
-const NOT_WITH_MODE: [&str; 8] =
-    ["why", "freq_inline", "max_size", "include_clinit", "format", "table", "columns", "delimiter"];
+const NOT_WITH_MODE: [&str; 8] = [
+    "why",
+    "freq_inline",
+    "max_size",
+    "include_clinit",
+    "format",
+    "table",
+    "columns",
+    "delimiter",
+];
 
 impl Flags {
     pub fn definition() -> clap::Command {
@@ -72,8 +81,13 @@ impl Flags {
     /// Exits on bad usage.
     pub fn from_arguments() -> Self {
         manual::complete(Self::definition);
-        let is_brief = std::env::args_os().len() < 2 || std::env::args_os().any(|word| word == "-h");
-        let mut definition = if is_brief { manual::brief(Self::definition()) } else { Self::definition() };
+        let is_brief =
+            std::env::args_os().len() < 2 || std::env::args_os().any(|word| word == "-h");
+        let mut definition = if is_brief {
+            manual::brief(Self::definition())
+        } else {
+            Self::definition()
+        };
         let mut words = std::env::args_os().skip(1);
         if words.next().is_some_and(|first| first == "record")
             && words.all(|word| !["--", "-h", "--help"].iter().any(|known| word == *known))
@@ -85,25 +99,40 @@ impl Flags {
                 )
                 .exit();
         }
-        let matches = definition.try_get_matches_from_mut(expanded_arguments()).unwrap_or_else(|error| error.exit());
+        let matches = definition
+            .try_get_matches_from_mut(expanded_arguments())
+            .unwrap_or_else(|error| error.exit());
         let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        if let Some(mistake) = stray_flag(&definition, &matches).or_else(|| flags.stray_command(&definition)) {
-            definition.error(ErrorKind::ArgumentConflict, printable(&mistake)).exit();
+        if let Some(mistake) =
+            stray_flag(&definition, &matches).or_else(|| flags.stray_command(&definition))
+        {
+            definition
+                .error(ErrorKind::ArgumentConflict, printable(&mistake))
+                .exit();
         }
         flags
     }
 
     /// A mistyped or misplaced command would be taken for a path, and the main scan would run.
     fn stray_command(&self, definition: &clap::Command) -> Option<String> {
-        self.scan.inputs.paths.iter().filter(|path| path.extension().is_none() && !path.exists()).find_map(|path| {
-            let commands =
-                definition.get_subcommands().map(|command| command.get_name().to_owned()).chain(["help".to_owned()]);
-            let hint = match likely_meant(path.to_str()?, commands)?.as_str() {
-                "help" => "for help, run 'jarscan --help' or 'jarscan COMMAND --help'".to_owned(),
-                command => format!("did you mean 'jarscan {command} ...'?"),
-            };
-            Some(format!("there is no file '{}'; {hint}", path.display()))
-        })
+        self.scan
+            .inputs
+            .paths
+            .iter()
+            .filter(|path| path.extension().is_none() && !path.exists())
+            .find_map(|path| {
+                let commands = definition
+                    .get_subcommands()
+                    .map(|command| command.get_name().to_owned())
+                    .chain(["help".to_owned()]);
+                let hint = match likely_meant(path.to_str()?, commands)?.as_str() {
+                    "help" => {
+                        "for help, run 'jarscan --help' or 'jarscan COMMAND --help'".to_owned()
+                    }
+                    command => format!("did you mean 'jarscan {command} ...'?"),
+                };
+                Some(format!("there is no file '{}'; {hint}", path.display()))
+            })
     }
 
     pub fn chosen_command(&self) -> Box<dyn Command> {
@@ -118,10 +147,24 @@ impl Flags {
 /// A flag of the main scan in front of a command would be parsed, and then ignored.
 fn stray_flag(definition: &clap::Command, matches: &clap::ArgMatches) -> Option<String> {
     let command = definition.find_subcommand(matches.subcommand_name()?)?;
-    let is_given = |flag: &&clap::Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
-    let stray = definition.get_arguments().filter(|flag| !flag.is_global_set()).find(is_given)?;
-    let is_known = command.get_arguments().any(|flag| flag.get_id() == stray.get_id());
-    Some(format!("'{stray}' {} '{command}'", if is_known { "must come after" } else { "does not apply to" }))
+    let is_given = |flag: &&clap::Arg| {
+        matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+    };
+    let stray = definition
+        .get_arguments()
+        .filter(|flag| !flag.is_global_set())
+        .find(is_given)?;
+    let is_known = command
+        .get_arguments()
+        .any(|flag| flag.get_id() == stray.get_id());
+    Some(format!(
+        "'{stray}' {} '{command}'",
+        if is_known {
+            "must come after"
+        } else {
+            "does not apply to"
+        }
+    ))
 }
 
 /// The flags that every command takes.
@@ -141,7 +184,13 @@ pub struct Common {
     pub table: Option<String>,
 
     /// Show only these columns of the first table
-    #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', hide_short_help = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "LIST",
+        value_delimiter = ',',
+        hide_short_help = true
+    )]
     pub columns: Vec<String>,
 
     /// Show only the first N rows of the first table
@@ -165,7 +214,13 @@ pub struct Common {
     pub verbose: bool,
 
     /// When to use colour; auto honours NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value_t, hide_short_help = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value_t,
+        hide_short_help = true
+    )]
     pub color: ColorChoice,
 
     /// How many threads to use; 0 is one for each core
@@ -176,7 +231,8 @@ pub struct Common {
 
 impl Common {
     pub fn colors(&self, stream: &impl IsTerminal) -> bool {
-        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) || is_dumb_terminal();
+        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || is_dumb_terminal();
         match self.color {
             ColorChoice::Auto => stream.is_terminal() && !is_declined,
             choice => choice == ColorChoice::Always,
@@ -192,6 +248,8 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n.-".contains(&byte) => Ok(byte),
-        _ => Err("give one ASCII character that cannot be part of a number or a quote, such as ';', or \"tab\""),
+        _ => Err(
+            "give one ASCII character that cannot be part of a number or a quote, such as ';', or \"tab\"",
+        ),
     }
 }

@@ -9,14 +9,15 @@ use clap_complete::env::{CompleteEnv, Shells};
 /// A completion script calls jarscan with this set. A fixed script cannot tell paths from commands.
 const COMPLETION_VARIABLE: &str = "JARSCAN_COMPLETE";
 
-const EXIT_STATUS: &str =
-    "0 if everything was read, 1 if a check failed, 2 for bad usage or if something could not be read or written.";
+const EXIT_STATUS: &str = "0 if everything was read, 1 if a check failed, 2 for bad usage or if something could not be read or written.";
 
 /// The commands that describe jarscan itself.
 #[derive(Debug, Clone, clap::Subcommand)]
 pub enum Manual {
     /// Print the completion script for a shell
-    #[command(after_long_help = "Examples:\n  echo 'source <(jarscan completions bash)' >> ~/.bashrc")]
+    #[command(
+        after_long_help = "Examples:\n  echo 'source <(jarscan completions bash)' >> ~/.bashrc"
+    )]
     Completions {
         /// The shell
         #[arg(value_parser = PossibleValuesParser::new(Shells::builtins().names()))]
@@ -41,7 +42,9 @@ impl Manual {
 
 /// Answers and exits, if a completion script is asking.
 pub fn complete(definition: fn() -> Command) {
-    CompleteEnv::with_factory(definition).var(COMPLETION_VARIABLE).complete();
+    CompleteEnv::with_factory(definition)
+        .var(COMPLETION_VARIABLE)
+        .complete();
 }
 
 /// One page, with a section for each command's own flags.
@@ -58,22 +61,38 @@ fn man_page(definition: Command, page: &mut dyn Write) -> io::Result<()> {
         let name = format!("jarscan {}", command.get_name());
         let mut command = in_full(command).bin_name(&name).disable_help_flag(true);
         let usage = command.render_usage().to_string().replace("Usage: ", "");
-        let (mut section, part) = (Vec::new(), clap_mangen::Man::new(command.clone().override_usage(usage)));
+        let (mut section, part) = (
+            Vec::new(),
+            clap_mangen::Man::new(command.clone().override_usage(usage)),
+        );
         part.render_description_section(&mut section)?;
         part.render_synopsis_section(&mut section)?;
         part.render_options_section(&mut section)?;
         writeln!(page, ".SH \"{}\"", name.to_uppercase())?;
-        page.write_all(String::from_utf8_lossy(&section).replace(".SH ", ".SS ").as_bytes())?;
+        page.write_all(
+            String::from_utf8_lossy(&section)
+                .replace(".SH ", ".SS ")
+                .as_bytes(),
+        )?;
         write_examples(&command, ".SS", page)?;
     }
     writeln!(page, ".SH \"EXIT STATUS\"\n{EXIT_STATUS}")
 }
 
 fn write_examples(command: &Command, heading: &str, page: &mut dyn Write) -> io::Result<()> {
-    let Some(text) = command.get_after_long_help().map(ToString::to_string) else { return Ok(()) };
+    let Some(text) = command.get_after_long_help().map(ToString::to_string) else {
+        return Ok(());
+    };
     let (remark, examples) = text.split_once("Examples:").unwrap_or((&text, ""));
-    let lines: Vec<_> = examples.lines().filter_map(|line| line.strip_prefix("  ")).collect();
-    writeln!(page, ".PP\n{remark}\n{heading} EXAMPLES\n.nf\n{}\n.fi", lines.join("\n").replace('-', "\\-"))
+    let lines: Vec<_> = examples
+        .lines()
+        .filter_map(|line| line.strip_prefix("  "))
+        .collect();
+    writeln!(
+        page,
+        ".PP\n{remark}\n{heading} EXAMPLES\n.nf\n{}\n.fi",
+        lines.join("\n").replace('-', "\\-")
+    )
 }
 
 /// For `--help`.
@@ -83,11 +102,21 @@ pub fn with_exit_status(examples: &str) -> String {
 
 /// For `-h`: with headings and a line for each command, it would not fit on a screen.
 pub fn brief(definition: Command) -> Command {
-    let template =
-        |commands: &str| format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{commands}{{positionals}}\n{{options}}");
-    let names: Vec<_> = definition.get_subcommands().map(Command::get_name).collect();
-    let commands =
-        textwrap::fill(&names.join(", "), textwrap::Options::new(78).initial_indent("  ").subsequent_indent("  "));
+    let template = |commands: &str| {
+        format!(
+            "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{commands}{{positionals}}\n{{options}}"
+        )
+    };
+    let names: Vec<_> = definition
+        .get_subcommands()
+        .map(Command::get_name)
+        .collect();
+    let commands = textwrap::fill(
+        &names.join(", "),
+        textwrap::Options::new(78)
+            .initial_indent("  ")
+            .subsequent_indent("  "),
+    );
     definition
         .help_template(template(&format!("Commands:\n{commands}\n\n")))
         .mut_subcommands(|command| command.help_template(template("")))

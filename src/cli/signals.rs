@@ -12,7 +12,10 @@ use super::status::Status;
 
 pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::Result<()> {
     let last = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM].into_iter().chain(other_signals(is_recording)?) {
+    for signal in [SIGINT, SIGTERM]
+        .into_iter()
+        .chain(other_signals(is_recording)?)
+    {
         signal_hook::flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
         signal_hook::flag::register(signal, Arc::clone(&interrupt.is_requested))?;
     }
@@ -25,7 +28,9 @@ pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::R
             std::thread::sleep(Duration::from_millis(10));
         }
         // Dying of the signal tells a calling shell to stop as well.
-        jarscan::scratch::abandon(|| signal_hook::low_level::emulate_default_handler(last.load(SeqCst) as i32))
+        jarscan::scratch::abandon(|| {
+            signal_hook::low_level::emulate_default_handler(last.load(SeqCst) as i32)
+        })
     };
     std::thread::Builder::new().spawn(watcher).map(drop)
 }
@@ -33,7 +38,9 @@ pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::R
 /// The other signals that end jarscan. It also disarms those that must not.
 #[cfg(unix)]
 fn other_signals(is_recording: bool) -> io::Result<Vec<i32>> {
-    use signal_hook::consts::{SIGALRM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU, SIGXFSZ};
+    use signal_hook::consts::{
+        SIGALRM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU, SIGXFSZ,
+    };
     let mut ending = vec![SIGHUP, SIGALRM, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU];
     // A write past `ulimit -f` then fails with an error that can be reported.
     let mut disarmed = vec![SIGXFSZ];

@@ -59,13 +59,24 @@ impl Status {
     }
 
     fn say(&self, label: &str, color: &str, message: impl Display) {
-        let label = if self.color { format!("\x1b[{color}m{label}\x1b[0m") } else { label.to_owned() };
-        print_line(format_args!("jarscan: {label}: {}", printable(&message.to_string())));
+        let label = if self.color {
+            format!("\x1b[{color}m{label}\x1b[0m")
+        } else {
+            label.to_owned()
+        };
+        print_line(format_args!(
+            "jarscan: {label}: {}",
+            printable(&message.to_string())
+        ));
     }
 
     pub fn summary(&self, report: &Report, elapsed: Duration) {
         if self.is_chatty {
-            print_line(format_args!("{}; {:.2} s", report.summary(), elapsed.as_secs_f64()));
+            print_line(format_args!(
+                "{}; {:.2} s",
+                report.summary(),
+                elapsed.as_secs_f64()
+            ));
         }
     }
 
@@ -93,7 +104,8 @@ impl Status {
 }
 
 fn new_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {msg} classes");
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {msg} classes");
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 

@@ -5,7 +5,9 @@ use crate::report::text::{could_be_formula, printable};
 use crate::report::{Cell, Report};
 
 pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let Some(table) = report.tables.first() else { return Ok(()) };
+    let Some(table) = report.tables.first() else {
+        return Ok(());
+    };
     let columns = table.columns();
     if style.header {
         let mut records = Records::new(&mut *out, style);
@@ -33,9 +35,15 @@ struct Records<W: Write> {
 impl<W: Write> Records<W> {
     fn new(out: W, style: &Style) -> Self {
         // The crate would quote by content, and leave a method named `NaN` bare. Types decide here.
-        let writer =
-            csv::WriterBuilder::new().delimiter(style.delimiter).quote_style(csv::QuoteStyle::Never).from_writer(out);
-        Self { writer, field: Vec::new(), on_terminal: style.terminal_width.is_some() }
+        let writer = csv::WriterBuilder::new()
+            .delimiter(style.delimiter)
+            .quote_style(csv::QuoteStyle::Never)
+            .from_writer(out);
+        Self {
+            writer,
+            field: Vec::new(),
+            on_terminal: style.terminal_width.is_some(),
+        }
     }
 
     fn write<'a>(&mut self, cells: impl Iterator<Item = Cell<'a>>) -> io::Result<()> {
@@ -45,7 +53,9 @@ impl<W: Write> Records<W> {
                 Cell::Empty => {}
                 Cell::Text(text) if self.on_terminal => quote(&printable(&text), &mut self.field),
                 Cell::Text(text) => quote(&text, &mut self.field),
-                Cell::Integer(number) => self.field.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+                Cell::Integer(number) => self
+                    .field
+                    .extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
                 Cell::Decimal(number) => write!(self.field, "{number}")?,
             }
             self.writer.write_field(&self.field)?;

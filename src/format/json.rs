@@ -10,7 +10,12 @@ use crate::report::{Cell, Report};
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"{")?;
     for (position, table) in report.tables.iter().enumerate() {
-        write!(out, "{}\n\"{}\": [", if position > 0 { "," } else { "" }, table.name())?;
+        write!(
+            out,
+            "{}\n\"{}\": [",
+            if position > 0 { "," } else { "" },
+            table.name()
+        )?;
         write_rows(table.rows(), out, |rows, buffer| {
             for row in rows {
                 buffer.extend_from_slice(if row > 0 { b",\n  {" } else { b"\n  {" });
@@ -46,13 +51,19 @@ pub(super) fn write_value(value: &impl serde::Serialize, buffer: &mut Vec<u8>) -
 struct Printable;
 
 impl Formatter for Printable {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
         if fragment.bytes().fold(0, u8::max) < 0x7F {
             return out.write_all(fragment.as_bytes());
         }
-        fragment.chars().try_for_each(|character| match is_unprintable(character) {
-            true => write!(out, "\\u{:04x}", u32::from(character)),
-            false => write!(out, "{character}"),
-        })
+        fragment
+            .chars()
+            .try_for_each(|character| match is_unprintable(character) {
+                true => write!(out, "\\u{:04x}", u32::from(character)),
+                false => write!(out, "{character}"),
+            })
     }
 }

@@ -6,7 +6,11 @@ use super::{Style, write_rows};
 use crate::report::{Cell, Report};
 
 pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let Some((table, column)) = report.tables.first().and_then(|table| Some((table, table.columns().first()?))) else {
+    let Some((table, column)) = report
+        .tables
+        .first()
+        .and_then(|table| Some((table, table.columns().first()?)))
+    else {
         return Ok(());
     };
     write_rows(table.rows(), out, |mut rows, buffer| {

@@ -17,13 +17,24 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<Vec<Stri
     let counter = indicatif::ProgressBar::hidden();
     write_report(report, &mut counter.wrap_write(out))?;
     let warning = || {
-        format!("this is too long for a GitHub comment ({COMMENT_LENGTH} characters); --top and --columns shorten it")
+        format!(
+            "this is too long for a GitHub comment ({COMMENT_LENGTH} characters); --top and --columns shorten it"
+        )
     };
-    Ok((counter.position() > COMMENT_LENGTH).then(warning).into_iter().collect())
+    Ok((counter.position() > COMMENT_LENGTH)
+        .then(warning)
+        .into_iter()
+        .collect())
 }
 
 fn write_report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "### {}\n\n{}\n\n{}", report.title, code(printable(&report.subject).into_owned()), report.summary())?;
+    writeln!(
+        out,
+        "### {}\n\n{}\n\n{}",
+        report.title,
+        code(printable(&report.subject).into_owned()),
+        report.summary()
+    )?;
     let (lead, others) = report.split_lead();
     for table in lead {
         if lead.len() > 1 {
@@ -32,14 +43,22 @@ fn write_report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         write_table(table, table.rows(), out)?;
     }
     // The first rows of a long table of bare numbers say nothing.
-    let is_readable =
-        |table: &&Table| table.rows() <= FOLDED_ROWS || table.columns().iter().any(|column| column.kind.is_text());
-    for table in others.iter().filter(|table| table.rows() > 0).filter(is_readable) {
+    let is_readable = |table: &&Table| {
+        table.rows() <= FOLDED_ROWS || table.columns().iter().any(|column| column.kind.is_text())
+    };
+    for table in others
+        .iter()
+        .filter(|table| table.rows() > 0)
+        .filter(is_readable)
+    {
         let (name, rows) = (table.name(), grouped(table.rows() as u64));
         writeln!(out, "\n<details><summary>{name} ({rows})</summary>")?;
         write_table(table, table.rows().min(FOLDED_ROWS), out)?;
         if table.rows() > FOLDED_ROWS {
-            writeln!(out, "\nThe first {FOLDED_ROWS} of {rows} rows; `--table {name}` gives them all.")?;
+            writeln!(
+                out,
+                "\nThe first {FOLDED_ROWS} of {rows} rows; `--table {name}` gives them all."
+            )?;
         }
         writeln!(out, "\n</details>")?;
     }
@@ -48,10 +67,22 @@ fn write_report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 fn write_table(table: &Table, rows: usize, out: &mut dyn Write) -> io::Result<()> {
     let line = |cell: &dyn Fn(&Column) -> String| {
-        format!("| {} |", table.columns().iter().map(cell).collect::<Vec<_>>().join(" | "))
+        format!(
+            "| {} |",
+            table
+                .columns()
+                .iter()
+                .map(cell)
+                .collect::<Vec<_>>()
+                .join(" | ")
+        )
     };
     writeln!(out, "\n{}", line(&|column| column.name.to_owned()))?;
-    writeln!(out, "{}", line(&|column| if column.kind.is_text() { "---" } else { "--:" }.to_owned()))?;
+    writeln!(
+        out,
+        "{}",
+        line(&|column| if column.kind.is_text() { "---" } else { "--:" }.to_owned())
+    )?;
     write_rows(rows, out, |mut rows, buffer| {
         rows.try_for_each(|row| {
             let cell = |column: &Column| match column.shown(row) {
@@ -66,12 +97,18 @@ fn write_table(table: &Table, rows: usize, out: &mut dyn Write) -> io::Result<()
 
 /// Whether a sentence has only words and numbers, with no name in it that could be markup.
 fn is_plain(sentence: &str) -> bool {
-    sentence.split(' ').map(|word| word.trim_start_matches('(').trim_end_matches([',', ';', ':', '.', ')'])).all(
-        |word| {
+    sentence
+        .split(' ')
+        .map(|word| {
+            word.trim_start_matches('(')
+                .trim_end_matches([',', ';', ':', '.', ')'])
+        })
+        .all(|word| {
             word.chars().all(char::is_alphabetic)
-                || word.chars().all(|character| character.is_ascii_digit() || character == '-')
-        },
-    )
+                || word
+                    .chars()
+                    .all(|character| character.is_ascii_digit() || character == '-')
+        })
 }
 
 /// Names become code, the one place where `@name`, `#1` and addresses do not turn into links.

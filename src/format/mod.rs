@@ -57,7 +57,13 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { header: true, delimiter: b',', terminal_width: None, color: false, message_columns: Vec::new() }
+        Self {
+            header: true,
+            delimiter: b',',
+            terminal_width: None,
+            color: false,
+            message_columns: Vec::new(),
+        }
     }
 }
 
@@ -77,7 +83,12 @@ impl Format {
     }
 
     /// Writes `report` to `out`, and returns a warning for anything that the format could not hold.
-    pub fn write(self, report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<Vec<String>> {
+    pub fn write(
+        self,
+        report: &Report,
+        style: &Style,
+        out: &mut dyn Write,
+    ) -> io::Result<Vec<String>> {
         match self {
             Self::Csv => csv::write(report, style, out),
             Self::Json => json::write(report, out),
@@ -99,19 +110,24 @@ fn write_rows(
     render: impl Fn(Range<usize>, &mut Vec<u8>) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
     const RUN: usize = 512;
-    let runs = rows.div_ceil(RUN).clamp(1, 4 * rayon::current_num_threads());
+    let runs = rows
+        .div_ceil(RUN)
+        .clamp(1, 4 * rayon::current_num_threads());
     let (mut rendering, mut ready) = (vec![Vec::new(); runs], vec![Vec::new(); runs]);
     for first in (0..rows).step_by(RUN * runs) {
         let mut rendered = Ok(());
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
-                rendered = rendering.par_iter_mut().enumerate().try_for_each(|(run, buffer)| {
-                    // A local copy: the buffers' lengths share cache lines, and every push would move one.
-                    let mut bytes = std::mem::take(buffer);
-                    bytes.clear();
-                    let start = rows.min(first + run * RUN);
-                    render(start..rows.min(start + RUN), &mut bytes).map(|()| *buffer = bytes)
-                });
+                rendered = rendering
+                    .par_iter_mut()
+                    .enumerate()
+                    .try_for_each(|(run, buffer)| {
+                        // A local copy: the buffers' lengths share cache lines, and every push would move one.
+                        let mut bytes = std::mem::take(buffer);
+                        bytes.clear();
+                        let start = rows.min(first + run * RUN);
+                        render(start..rows.min(start + RUN), &mut bytes).map(|()| *buffer = bytes)
+                    });
             });
             ready.iter().try_for_each(|buffer| out.write_all(buffer))
         })?;

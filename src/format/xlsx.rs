@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rust_xlsxwriter::{
-    ChartAxisCrossing, ChartLegendPosition, ChartSolidFill, ChartType, DocProperties, ExcelDateTime, Format,
-    FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
+    ChartAxisCrossing, ChartLegendPosition, ChartSolidFill, ChartType, DocProperties,
+    ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -66,7 +66,9 @@ fn fill(report: &Report, sheet_rows: usize, file: SharedBytes) -> Result<Vec<Str
             .set_subject(printable(&report.subject))
             .set_creation_datetime(&created),
     );
-    workbook.set_zip_compression_level(2).save_to_writer_start(file)?;
+    workbook
+        .set_zip_compression_level(2)
+        .save_to_writer_start(file)?;
 
     let mut warnings = Vec::new();
     for table in &report.tables {
@@ -87,7 +89,11 @@ fn fill(report: &Report, sheet_rows: usize, file: SharedBytes) -> Result<Vec<Str
             ));
         }
     }
-    if let Some(Chart::Histogram(histogram)) = report.charts.iter().find(|chart| matches!(chart, Chart::Histogram(_))) {
+    if let Some(Chart::Histogram(histogram)) = report
+        .charts
+        .iter()
+        .find(|chart| matches!(chart, Chart::Histogram(_)))
+    {
         draw(workbook.add_worksheet(), histogram, report)?;
     }
     workbook.save_to_writer_finish()?;
@@ -95,10 +101,19 @@ fn fill(report: &Report, sheet_rows: usize, file: SharedBytes) -> Result<Vec<Str
 }
 
 /// Returns how many cells had to be cut.
-fn fill_sheet(sheet: &mut Worksheet, table: &Table, rows: Range<usize>) -> Result<usize, XlsxError> {
+fn fill_sheet(
+    sheet: &mut Worksheet,
+    table: &Table,
+    rows: Range<usize>,
+) -> Result<usize, XlsxError> {
     let columns = || (0..).zip(table.columns());
     sheet.set_freeze_panes(1, 0)?;
-    sheet.autofilter(0, 0, rows.len() as u32, table.columns().len().saturating_sub(1) as u16)?;
+    sheet.autofilter(
+        0,
+        0,
+        rows.len() as u32,
+        table.columns().len().saturating_sub(1) as u16,
+    )?;
     for (x, column) in columns() {
         sheet.set_column_width(x, width(column, rows.clone()) as f64)?;
         sheet.set_column_format(x, &number_format(column.kind))?;
@@ -113,7 +128,9 @@ fn fill_sheet(sheet: &mut Worksheet, table: &Table, rows: Range<usize>) -> Resul
                 Cell::Empty => continue,
                 Cell::Text(text) => sheet.write_string(y, x, within_limit(text, &mut cut_cells)),
                 Cell::Integer(number) => sheet.write_number(y, x, number as f64),
-                Cell::Decimal(number) if column.kind == Kind::Percent => sheet.write_number(y, x, number / 100.0),
+                Cell::Decimal(number) if column.kind == Kind::Percent => {
+                    sheet.write_number(y, x, number / 100.0)
+                }
                 Cell::Decimal(number) => sheet.write_number(y, x, number),
             }?;
         }
@@ -167,21 +184,44 @@ fn within_limit<'a>(text: Cow<'a, str>, cut_cells: &mut usize) -> Cow<'a, str> {
 fn draw(sheet: &mut Worksheet, histogram: &Histogram, report: &Report) -> Result<(), XlsxError> {
     const NAME: &str = "chart";
     const COLORS: [u32; 4] = [0x9A_A7B8, 0x4C_86C6, 0xE0_8A1E, 0xC9_3C3C];
-    let Histogram { title, unit, marks, bins, .. } = histogram;
-    let within = marks.iter().map(|(mark, label)| format!("up to {mark} ({label} limit)"));
+    let Histogram {
+        title,
+        unit,
+        marks,
+        bins,
+        ..
+    } = histogram;
+    let within = marks
+        .iter()
+        .map(|(mark, label)| format!("up to {mark} ({label} limit)"));
     let stretches = within.chain(marks.last().map(|(mark, _)| format!("over {mark}")));
 
-    sheet.set_name(NAME)?.set_column_width(0, 14)?.write_string_with_format(0, 0, *unit, &header_format())?;
+    sheet
+        .set_name(NAME)?
+        .set_column_width(0, 14)?
+        .write_string_with_format(0, 0, *unit, &header_format())?;
     let mut chart = rust_xlsxwriter::Chart::new(ChartType::Column);
     for ((x, name), color) in (1..).zip(stretches).zip(COLORS.iter().cycle()) {
-        sheet.set_column_width(x, name.len() as f64)?.write_string_with_format(0, x, name, &header_format())?;
+        sheet
+            .set_column_width(x, name.len() as f64)?
+            .write_string_with_format(0, x, name, &header_format())?;
         let last = bins.len() as u32;
-        let series = chart.add_series().set_name((NAME, 0, x)).set_categories((NAME, 1, 0, last, 0));
-        series.set_values((NAME, 1, x, last, x)).set_gap(15).set_overlap(100);
+        let series = chart
+            .add_series()
+            .set_name((NAME, 0, x))
+            .set_categories((NAME, 1, 0, last, 0));
+        series
+            .set_values((NAME, 1, x, last, x))
+            .set_gap(15)
+            .set_overlap(100);
         series.set_format(ChartSolidFill::new().set_color(*color));
     }
     for (y, bin) in (1..).zip(bins) {
-        let range = if bin.low == bin.high { bin.low.to_string() } else { format!("{}–{}", bin.low, bin.high) };
+        let range = if bin.low == bin.high {
+            bin.low.to_string()
+        } else {
+            format!("{}–{}", bin.low, bin.high)
+        };
         sheet.write_string(y, 0, range)?;
         // A logarithmic axis has no place for zero.
         if bin.count > 0 {
@@ -191,19 +231,37 @@ fn draw(sheet: &mut Worksheet, histogram: &Histogram, report: &Report) -> Result
     }
     chart.title().set_name(title);
     chart.x_axis().set_name(*unit);
-    chart.y_axis().set_name("count").set_log_base(10).set_num_format("[<1]\"\";#,##0");
+    chart
+        .y_axis()
+        .set_name("count")
+        .set_log_base(10)
+        .set_num_format("[<1]\"\";#,##0");
     // Starting below 1 gives a single method a bar.
-    chart.y_axis().set_min(0.1).set_major_unit(10).set_crossing(ChartAxisCrossing::AxisValue(0.1));
+    chart
+        .y_axis()
+        .set_min(0.1)
+        .set_major_unit(10)
+        .set_crossing(ChartAxisCrossing::AxisValue(0.1));
     chart.legend().set_position(ChartLegendPosition::Bottom);
 
     let x = marks.len() as u16 + 3;
     sheet.write_string_with_format(0, x, &report.title, &Format::new().set_bold())?;
-    let meanings = report.terms.iter().map(|(term, meaning)| format!("{term}: {meaning}"));
-    let notes: Vec<_> = [report.subject.clone(), report.summary()].into_iter().chain(meanings).collect();
+    let meanings = report
+        .terms
+        .iter()
+        .map(|(term, meaning)| format!("{term}: {meaning}"));
+    let notes: Vec<_> = [report.subject.clone(), report.summary()]
+        .into_iter()
+        .chain(meanings)
+        .collect();
     for (y, note) in (1..).zip(&notes) {
         sheet.write_string(y, x, within_limit(note.into(), &mut 0))?;
     }
-    sheet.insert_chart(notes.len() as u32 + 2, x, chart.set_width(960).set_height(480))?;
+    sheet.insert_chart(
+        notes.len() as u32 + 2,
+        x,
+        chart.set_width(960).set_height(480),
+    )?;
     Ok(())
 }
 
@@ -215,13 +273,30 @@ mod tests {
 
     #[test]
     fn a_long_table_goes_on_in_further_sheets() {
-        let report = Report::new("", [Table::of("rows", (0..7u32).collect::<Vec<_>>()).integer("n", |n| *n).build()]);
+        let report = Report::new(
+            "",
+            [Table::of("rows", (0..7u32).collect::<Vec<_>>())
+                .integer("n", |n| *n)
+                .build()],
+        );
         let file = SharedBytes::default();
         fill(&report, 3, file.clone()).unwrap();
-        let sheets =
-            Xlsx::new(file.cursor().clone()).unwrap().worksheets().into_iter().map(|(name, cells)| {
-                format!("{name}: {}", cells.rows().map(|row| row[0].to_string()).collect::<String>())
+        let sheets = Xlsx::new(file.cursor().clone())
+            .unwrap()
+            .worksheets()
+            .into_iter()
+            .map(|(name, cells)| {
+                format!(
+                    "{name}: {}",
+                    cells
+                        .rows()
+                        .map(|row| row[0].to_string())
+                        .collect::<String>()
+                )
             });
-        assert_eq!(sheets.collect::<Vec<_>>(), ["rows: n012", "rows 2: n345", "rows 3: n6"]);
+        assert_eq!(
+            sheets.collect::<Vec<_>>(),
+            ["rows: n012", "rows 2: n345", "rows 3: n6"]
+        );
     }
 }

@@ -44,13 +44,17 @@ pub enum Caveat {
     #[error("is forced in every overload; give the jars to narrow that")]
     EveryOverload,
     /// The descriptor is cut within its parameters.
-    #[error("is forced with any overload whose descriptor starts with the same {LONGEST_PART} bytes")]
+    #[error(
+        "is forced with any overload whose descriptor starts with the same {LONGEST_PART} bytes"
+    )]
     LongDescriptor,
     /// The line has punctuation that JDK 8 does not take.
     #[error("is forced only on JDK 11 and later; JDK 8 cannot parse its name")]
     NeedsJdk11,
     /// The name is a reserved word.
-    #[error("is named like an option and needs a line for JDK 17 and later; JDK 8 and 11 complain of it, and start")]
+    #[error(
+        "is named like an option and needs a line for JDK 17 and later; JDK 8 and 11 complain of it, and start"
+    )]
     NeedsJdk17,
 }
 
@@ -101,7 +105,9 @@ impl CompileCommand {
 }
 
 fn is_reserved(name: &str) -> bool {
-    RESERVED_WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(name))
+    RESERVED_WORDS
+        .split(' ')
+        .any(|word| word.eq_ignore_ascii_case(name))
 }
 
 fn is_name(name: &str, also_allowed: &str) -> bool {
@@ -109,13 +115,16 @@ fn is_name(name: &str, also_allowed: &str) -> bool {
 }
 
 fn is_descriptor(descriptor: &str) -> bool {
-    descriptor.strip_prefix('(').is_some_and(|rest| rest.contains(')') && can_be_read(rest, ")[/;"))
+    descriptor
+        .strip_prefix('(')
+        .is_some_and(|rest| rest.contains(')') && can_be_read(rest, ")[/;"))
 }
 
 fn can_be_read(text: &str, also_allowed: &str) -> bool {
     let is_allowed = |letter: char| {
         if letter.is_ascii() {
-            return letter.is_ascii_graphic() && (!NOT_IN_NAMES.contains(letter) || also_allowed.contains(letter));
+            return letter.is_ascii_graphic()
+                && (!NOT_IN_NAMES.contains(letter) || also_allowed.contains(letter));
         }
         // HotSpot takes only ASCII on Windows, and nowhere the four-byte forms of UTF-8.
         !cfg!(windows) && letter.len_utf8() < 4 && !is_unprintable(letter)

@@ -17,7 +17,10 @@ pub const HUGE_METHOD_LIMIT: u32 = 8000;
 pub const DESIRED_METHOD_LIMIT: u32 = 8000;
 
 /// The descriptors of `@ForceInline`, in JDK 8 and since.
-pub const FORCE_INLINE: [&str; 2] = ["Ljava/lang/invoke/ForceInline;", "Ljdk/internal/vm/annotation/ForceInline;"];
+pub const FORCE_INLINE: [&str; 2] = [
+    "Ljava/lang/invoke/ForceInline;",
+    "Ljdk/internal/vm/annotation/ForceInline;",
+];
 
 /// What HotSpot does with a hot method of some size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +52,8 @@ impl Verdict {
     pub fn forced_meaning() -> (&'static str, String) {
         (
             Self::Forced.label(),
-            "A method of the JDK with @ForceInline. HotSpot inlines it whatever its size.".to_owned(),
+            "A method of the JDK with @ForceInline. HotSpot inlines it whatever its size."
+                .to_owned(),
         )
     }
 
@@ -57,7 +61,9 @@ impl Verdict {
     pub fn meanings(limit: u32) -> Vec<(&'static str, String)> {
         let given = match limit {
             FREQ_INLINE_SIZE => String::new(),
-            _ => format!(" That holds with -XX:FreqInlineSize={limit}; the default is {FREQ_INLINE_SIZE}."),
+            _ => format!(
+                " That holds with -XX:FreqInlineSize={limit}; the default is {FREQ_INLINE_SIZE}."
+            ),
         };
         let meanings = [
             (
@@ -79,7 +85,9 @@ impl Verdict {
                 ),
             ),
         ];
-        meanings.map(|(verdict, meaning)| (verdict.label(), meaning)).into()
+        meanings
+            .map(|(verdict, meaning)| (verdict.label(), meaning))
+            .into()
     }
 
     /// The word for it in reports.

@@ -60,7 +60,8 @@ impl Archive {
     ) -> Result<Option<Self>, Fault> {
         let head = source.read(0..kind::HEAD_LENGTH, &mut buffers.inflated)?;
         let label = jar.label.as_bytes();
-        let is_other_modules = jar.is_nested && jdk::is_image_entry(label) && !image::is_image(head);
+        let is_other_modules =
+            jar.is_nested && jdk::is_image_entry(label) && !image::is_image(head);
         // A failed download of `dist.zip` must not pass for an empty one when the user asks for it.
         let must_be_zip = is_named && kind::has_zip_extension(label);
         let is_namesake = kind::is_namesake(label, head) && !must_be_zip;
@@ -68,16 +69,28 @@ impl Archive {
             return Ok(None);
         }
         let (directory, damage) = read_directory(&source, head, &mut buffers.stored)?;
-        damage.into_iter().for_each(|fault| visitor.problem(Problem::new(&jar.label, fault)));
-        jar.artifact = jar.artifact.take().or_else(|| own_artifact(&jar.label, &source, &directory, buffers));
-        let archive = Self { jar: Arc::new(jar), source, directory };
+        damage
+            .into_iter()
+            .for_each(|fault| visitor.problem(Problem::new(&jar.label, fault)));
+        jar.artifact = jar
+            .artifact
+            .take()
+            .or_else(|| own_artifact(&jar.label, &source, &directory, buffers));
+        let archive = Self {
+            jar: Arc::new(jar),
+            source,
+            directory,
+        };
         visitor.archive(&archive.jar, &archive.directory);
         Ok(Some(archive))
     }
 
     pub fn entry(&self, position: usize) -> (&Entry, Place<'_>) {
         let entry = &self.directory.entries[position];
-        (entry, Place::Entry(&self.jar, self.directory.name(entry), entry.offset))
+        (
+            entry,
+            Place::Entry(&self.jar, self.directory.name(entry), entry.offset),
+        )
     }
 
     /// Decides what to read, and tells `visitor` what is refused.
@@ -91,24 +104,35 @@ impl Archive {
         let mut plan = Plan::new(&self.directory, allowance, |name| {
             exclude.entry(&self.jar.label, name) || shadowed.contains(name)
         });
-        plan.refused
-            .drain(..)
-            .for_each(|(position, fault)| visitor.problem(Problem::new(self.entry(position).1, fault)));
+        plan.refused.drain(..).for_each(|(position, fault)| {
+            visitor.problem(Problem::new(self.entry(position).1, fault))
+        });
         if plan.past_allowance > 0 {
-            visitor.problem(Problem::new(&self.jar.label, Fault::Expansion(plan.past_allowance)));
+            visitor.problem(Problem::new(
+                &self.jar.label,
+                Fault::Expansion(plan.past_allowance),
+            ));
         }
         plan
     }
 }
 
 /// The entries that can be found, and the damage if those may not be all.
-fn read_directory(source: &Source, head: &[u8], buffer: &mut Vec<u8>) -> Result<(Directory, Option<Fault>), Fault> {
+fn read_directory(
+    source: &Source,
+    head: &[u8],
+    buffer: &mut Vec<u8>,
+) -> Result<(Directory, Option<Fault>), Fault> {
     if image::is_image(head) {
         return image::read(source, buffer)
             .map(|(directory, is_whole)| (directory, (!is_whole).then_some(Fault::ImageCutOff)));
     }
     // The last jar in a tar would pass for the whole of it.
-    match if kind::is_tar(head) { Err(Fault::NotZip) } else { Directory::read(source, buffer) } {
+    match if kind::is_tar(head) {
+        Err(Fault::NotZip)
+    } else {
+        Directory::read(source, buffer)
+    } {
         Ok(directory) => Ok((directory, None)),
         Err(Fault::CutOff | Fault::NotZip) if !kind::may_start_archive(head) => {
             Err(kind::impostor(head).unwrap_or(Fault::NotZip))
@@ -118,20 +142,35 @@ fn read_directory(source: &Source, head: &[u8], buffer: &mut Vec<u8>) -> Result<
 }
 
 /// A shaded jar holds the `pom.properties` of many artifacts, and then none is used.
-fn own_artifact(label: &str, source: &Source, directory: &Directory, buffers: &mut Buffers) -> Option<String> {
-    let mut candidates = directory.entries.iter().filter(|entry| artifact::is_pom_properties(directory.name(entry)));
-    let only =
-        candidates.next().filter(|entry| entry.inflated <= limits::METADATA_BYTES && candidates.next().is_none())?;
-    artifact::from_properties(&buffers.owned_contents(source, only).ok()?, label, directory)
+fn own_artifact(
+    label: &str,
+    source: &Source,
+    directory: &Directory,
+    buffers: &mut Buffers,
+) -> Option<String> {
+    let mut candidates = directory
+        .entries
+        .iter()
+        .filter(|entry| artifact::is_pom_properties(directory.name(entry)));
+    let only = candidates
+        .next()
+        .filter(|entry| entry.inflated <= limits::METADATA_BYTES && candidates.next().is_none())?;
+    artifact::from_properties(
+        &buffers.owned_contents(source, only).ok()?,
+        label,
+        directory,
+    )
 }
 
 /// The contents of one small entry, if `archive` is a zip that has it.
 pub(crate) fn read_entry(archive: &Path, name: &[u8]) -> Option<Vec<u8>> {
-    let (source, mut buffers) = (Source::open(archive.is_file().then_some(archive)?).ok()?, Buffers::default());
+    let (source, mut buffers) = (
+        Source::open(archive.is_file().then_some(archive)?).ok()?,
+        Buffers::default(),
+    );
     let directory = Directory::read(&source, &mut buffers.stored).ok()?;
-    let entry = directory
-        .entries
-        .iter()
-        .find(|entry| directory.name(entry).eq_ignore_ascii_case(name) && entry.inflated <= limits::METADATA_BYTES)?;
+    let entry = directory.entries.iter().find(|entry| {
+        directory.name(entry).eq_ignore_ascii_case(name) && entry.inflated <= limits::METADATA_BYTES
+    })?;
     buffers.owned_contents(&source, entry).ok()
 }

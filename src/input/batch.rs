@@ -42,7 +42,12 @@ pub(super) struct Batch {
 impl Run {
     fn new(archive: &Arc<Archive>, class: Class) -> Self {
         let entry = archive.entry(class.position).0;
-        Self { archive: Arc::clone(archive), span: entry.span(), inflated: entry.inflated, classes: vec![class] }
+        Self {
+            archive: Arc::clone(archive),
+            span: entry.span(),
+            inflated: entry.inflated,
+            classes: vec![class],
+        }
     }
 
     /// Gives the class back if it does not fit.
@@ -65,7 +70,8 @@ impl Run {
         &'a self,
         buffer: &'a mut Vec<u8>,
         visitor: &mut dyn Visitor,
-    ) -> impl Iterator<Item = (&'a Class, &'a Entry, Place<'a>, Result<&'a [u8], Fault>)> + use<'a> {
+    ) -> impl Iterator<Item = (&'a Class, &'a Entry, Place<'a>, Result<&'a [u8], Fault>)> + use<'a>
+    {
         let stored = self
             .archive
             .source
@@ -74,8 +80,9 @@ impl Run {
         self.classes.iter().map_while(move |class| {
             let (entry, place) = self.archive.entry(class.position);
             let span = entry.span();
-            let within =
-                stored.ok()?.get((span.start - self.span.start) as usize..(span.end - self.span.start) as usize);
+            let within = stored.ok()?.get(
+                (span.start - self.span.start) as usize..(span.end - self.span.start) as usize,
+            );
             Some((class, entry, place, entry.data(within.unwrap_or_default())))
         })
     }
@@ -90,21 +97,29 @@ pub(super) fn batches(archives: &[(Arc<Archive>, Vec<usize>)]) -> Vec<Batch> {
             let entry = archive.entry(position).0;
             // An image has no checksums to find candidates by.
             let may_share = archives.len() > 1 && matches!(entry.packing, Packing::Zip { .. });
-            match may_share.then(|| originals.entry((entry.packing, entry.stored, entry.inflated))) {
+            match may_share.then(|| originals.entry((entry.packing, entry.stored, entry.inflated)))
+            {
                 Some(Slot::Occupied(original)) => {
                     batches[original.get().0].add_copy(archive, position, original.get().1)
                 }
                 slot => {
-                    let class = Class { position, original: None, has_copies: false };
+                    let class = Class {
+                        position,
+                        original: None,
+                        has_copies: false,
+                    };
                     let left_over = match batches.last_mut() {
                         Some(batch) => batch.originals.extend(archive, class),
                         None => Some(class),
                     };
-                    batches.extend(
-                        left_over.map(|class| Batch { originals: Run::new(archive, class), copies: Vec::new() }),
-                    );
+                    batches.extend(left_over.map(|class| Batch {
+                        originals: Run::new(archive, class),
+                        copies: Vec::new(),
+                    }));
                     let batch = batches.len() - 1;
-                    slot.map(|slot| slot.or_insert((batch, batches[batch].originals.classes.len() - 1)));
+                    slot.map(|slot| {
+                        slot.or_insert((batch, batches[batch].originals.classes.len() - 1))
+                    });
                 }
             }
         }
@@ -115,41 +130,68 @@ pub(super) fn batches(archives: &[(Arc<Archive>, Vec<usize>)]) -> Vec<Batch> {
 impl Batch {
     fn add_copy(&mut self, archive: &Arc<Archive>, position: usize, original: usize) {
         self.originals.classes[original].has_copies = true;
-        let class = Class { position, original: Some(original), has_copies: false };
+        let class = Class {
+            position,
+            original: Some(original),
+            has_copies: false,
+        };
         let left_over = match self.copies.last_mut() {
             Some(run) => run.extend(archive, class),
             None => Some(class),
         };
-        self.copies.extend(left_over.map(|class| Run::new(archive, class)));
+        self.copies
+            .extend(left_over.map(|class| Run::new(archive, class)));
     }
 
     pub fn len(&self) -> usize {
-        self.copies.iter().chain([&self.originals]).map(|run| run.classes.len()).sum()
+        self.copies
+            .iter()
+            .chain([&self.originals])
+            .map(|run| run.classes.len())
+            .sum()
     }
 
     /// Hands every class to `visitor`, one archive's after another's.
     pub fn deliver(&self, buffers: &mut Buffers, visitor: &mut impl Visitor) {
-        let Buffers { inflater, stored, inflated, originals, stored_copies } = buffers;
+        let Buffers {
+            inflater,
+            stored,
+            inflated,
+            originals,
+            stored_copies,
+        } = buffers;
         originals.clear();
         // For each original that is sound and has copies: its stored data, and where its contents are kept.
-        let mut kept = Vec::with_capacity(if self.copies.is_empty() { 0 } else { self.originals.classes.len() });
+        let mut kept = Vec::with_capacity(if self.copies.is_empty() {
+            0
+        } else {
+            self.originals.classes.len()
+        });
         for (class, entry, place, data) in self.originals.read(stored, visitor) {
             let read = data.and_then(|data| Ok((data, inflater.contents(entry, data, inflated)?)));
             if !self.copies.is_empty() {
-                kept.push(read.as_ref().ok().filter(|_| class.has_copies).map(|&(data, contents)| {
-                    originals.extend_from_slice(contents);
-                    (data, originals.len() - contents.len()..originals.len())
-                }));
+                kept.push(read.as_ref().ok().filter(|_| class.has_copies).map(
+                    |&(data, contents)| {
+                        originals.extend_from_slice(contents);
+                        (data, originals.len() - contents.len()..originals.len())
+                    },
+                ));
             }
             deliver(visitor, place, read.map(|(_, contents)| contents));
         }
         for run in &self.copies {
             for (class, entry, place, data) in run.read(stored_copies, visitor) {
-                let contents =
-                    data.and_then(|data| match class.original.and_then(|original| kept.get(original)?.as_ref()) {
-                        Some((original, contents)) if *original == data => Ok(&originals[contents.clone()]),
+                let contents = data.and_then(|data| {
+                    match class
+                        .original
+                        .and_then(|original| kept.get(original)?.as_ref())
+                    {
+                        Some((original, contents)) if *original == data => {
+                            Ok(&originals[contents.clone()])
+                        }
                         _ => inflater.contents(entry, data, inflated),
-                    });
+                    }
+                });
                 deliver(visitor, place, contents);
             }
         }
@@ -157,7 +199,11 @@ impl Batch {
 }
 
 /// Hands on a class, or what is wrong with it.
-pub(super) fn deliver(visitor: &mut impl Visitor, place: Place<'_>, contents: Result<&[u8], Fault>) {
+pub(super) fn deliver(
+    visitor: &mut impl Visitor,
+    place: Place<'_>,
+    contents: Result<&[u8], Fault>,
+) {
     let fault = match contents {
         Ok(bytes) if kind::is_class(bytes) => return visitor.class(place, bytes),
         Ok(bytes) if kind::is_apple_double(place.section().as_bytes(), bytes) => return,

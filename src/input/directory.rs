@@ -25,8 +25,14 @@ pub struct Entry {
 /// How an entry's contents are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Packing {
-    Zip { crc: u32, method: CompressionMethod, encrypted: bool },
-    Image { is_compressed: bool },
+    Zip {
+        crc: u32,
+        method: CompressionMethod,
+        encrypted: bool,
+    },
+    Image {
+        is_compressed: bool,
+    },
 }
 
 /// The entries of an archive, in the order of their data.
@@ -49,7 +55,9 @@ impl Directory {
 
     /// Where the first entry starts, after any launch script or index.
     pub fn start(&self) -> u64 {
-        self.entries.first().map_or(self.offset, |entry| entry.offset)
+        self.entries
+            .first()
+            .map_or(self.offset, |entry| entry.offset)
     }
 
     pub(super) fn add_name(&mut self, name: &[u8]) -> Range<usize> {
@@ -66,7 +74,11 @@ impl Directory {
             entry.end = end;
             end = entry.offset;
         }
-        Self { offset, archive_size, ..self }
+        Self {
+            offset,
+            archive_size,
+            ..self
+        }
     }
 
     pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<Self, Fault> {
@@ -74,7 +86,11 @@ impl Directory {
         let scratch = room(buffer, rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE as u64)?;
         // The end record is nearly always the last thing in the file, so a short read finds it.
         let archive = ZipLocator::new()
-            .locate_in_reader(Tail { source, skipped }, &mut scratch[..4096], source.len() - skipped)
+            .locate_in_reader(
+                Tail { source, skipped },
+                &mut scratch[..4096],
+                source.len() - skipped,
+            )
             .map_err(|(_, error)| damage(error))?;
 
         let mut directory = Self::default();
@@ -97,7 +113,9 @@ impl Directory {
         // Old tools let the count wrap, so only too few entries are a sign of damage.
         let (found, declared) = (directory.entries.len() as u64, archive.entries_hint());
         if found < declared && declared != u64::from(u16::MAX) {
-            return Err(Fault::Directory(format!("it lists {found} of {declared} entries")));
+            return Err(Fault::Directory(format!(
+                "it lists {found} of {declared} entries"
+            )));
         }
 
         let directory = directory.lay_out(archive.directory_offset() + skipped, source.len());
@@ -105,7 +123,10 @@ impl Directory {
         let before = source.read(start.saturating_sub(LocalHeader::MAX_LENGTH)..start, buffer)?;
         if ends_in_entry(before) {
             Err(Fault::CutOff)
-        } else if before.last_chunk::<END_RECORD_LENGTH>().is_some_and(|record| record.starts_with(b"PK\x05\x06")) {
+        } else if before
+            .last_chunk::<END_RECORD_LENGTH>()
+            .is_some_and(|record| record.starts_with(b"PK\x05\x06"))
+        {
             Err(Fault::Joined)
         } else {
             Ok(directory)
@@ -133,7 +154,9 @@ fn zip64_prefix(source: &Source, buffer: &mut Vec<u8>) -> Result<u64, Fault> {
         let locator = tail.get(record + RECORD..)?.strip_prefix(b"PK\x06\x07")?;
         let declared = u64::from_le_bytes(*locator.get(4..)?.first_chunk()?);
         // A directory after the end record means that the record belongs to a nested archive.
-        memchr::memmem::find(locator, b"PK\x01\x02").is_none().then_some(())?;
+        memchr::memmem::find(locator, b"PK\x01\x02")
+            .is_none()
+            .then_some(())?;
         (start + record as u64).checked_sub(declared)
     };
     Ok(prefix().unwrap_or(0))
@@ -147,7 +170,9 @@ fn ends_in_entry(before: &[u8]) -> bool {
         LocalHeader::parse(&before[at..]).is_some_and(|header| {
             let gap = ((before.len() - at) as u64).checked_sub(header.length() as u64);
             let is_stored = header.method() == CompressionMethod::STORE;
-            gap.is_some_and(|gap| gap <= STORED_BLOCK_HEADER || (is_stored && gap < header.stored().into()))
+            gap.is_some_and(|gap| {
+                gap <= STORED_BLOCK_HEADER || (is_stored && gap < header.stored().into())
+            })
         })
     })
 }
@@ -162,7 +187,11 @@ impl LocalHeader {
     pub const MAX_LENGTH: u64 = Self::FIXED_LENGTH as u64 + 2 * u16::MAX as u64;
 
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        bytes.first_chunk().filter(|fixed| fixed.starts_with(Self::SIGNATURE)).copied().map(Self)
+        bytes
+            .first_chunk()
+            .filter(|fixed| fixed.starts_with(Self::SIGNATURE))
+            .copied()
+            .map(Self)
     }
 
     fn u16(&self, at: usize) -> u16 {

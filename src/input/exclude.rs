@@ -32,7 +32,9 @@ impl ClassNames {
             Self::Containing(part) => entry.contains_str(part),
             Self::Exactly(names) => {
                 let stem = &entry[..memchr::memrchr(b'.', entry).unwrap_or(0)];
-                names.contains(&stem[memchr::memrchr2(b'/', b'\\', stem).map_or(0, |slash| slash + 1)..])
+                names.contains(
+                    &stem[memchr::memrchr2(b'/', b'\\', stem).map_or(0, |slash| slash + 1)..],
+                )
             }
         }
     }
@@ -47,7 +49,10 @@ impl Exclude {
             let glob = glob.as_ref().trim_start_matches("./").trim_end_matches('/');
             all.extend([build(glob)?, build(&format!("**/{glob}"))?]);
         }
-        GlobSet::new(all).map(|globs| Self { globs, class_names: ClassNames::Any })
+        GlobSet::new(all).map(|globs| Self {
+            globs,
+            class_names: ClassNames::Any,
+        })
     }
 
     /// Also leaves out the class entries of archives that have other names.

@@ -25,7 +25,10 @@ const UNCOMPRESSED: usize = 7;
 /// The image is in the byte order of the machine that it was made for.
 fn word_reader(head: &[u8]) -> Option<fn([u8; 4]) -> u32> {
     let readers: [fn([u8; 4]) -> u32; 2] = [u32::from_le_bytes, u32::from_be_bytes];
-    readers.into_iter().find(|read| head.first_chunk().is_some_and(|magic| read(*magic) == MAGIC))
+    readers.into_iter().find(|read| {
+        head.first_chunk()
+            .is_some_and(|magic| read(*magic) == MAGIC)
+    })
 }
 
 pub(super) fn is_image(head: &[u8]) -> bool {
@@ -38,8 +41,15 @@ pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<(Directory, 
     let header = source.read(0..HEADER_LENGTH, buffer)?;
     let word = word_reader(header).ok_or_else(damaged)?;
     let words: &[[u8; 4]; 7] = header.as_chunks().0.first_chunk().ok_or_else(damaged)?;
-    let [_magic, version, _flags, _resources, slots, locations_length, strings_length] =
-        words.map(|bytes| u64::from(word(bytes)));
+    let [
+        _magic,
+        version,
+        _flags,
+        _resources,
+        slots,
+        locations_length,
+        strings_length,
+    ] = words.map(|bytes| u64::from(word(bytes)));
     if version >> 16 != 1 {
         return Err(Fault::Image("its format is newer than version 1"));
     }
@@ -59,7 +69,10 @@ pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<(Directory, 
 
     let mut directory = Directory::default();
     for &offset in offsets.as_chunks().0 {
-        let location = locations.get(word(offset) as usize..).and_then(parse_location).ok_or_else(damaged)?;
+        let location = locations
+            .get(word(offset) as usize..)
+            .and_then(parse_location)
+            .ok_or_else(damaged)?;
         let name = name(&location, strings).ok_or_else(damaged)?;
         // These two are the image's own listings of its folders.
         if name.starts_with(b"packages/") || name.starts_with(b"modules/") {
@@ -73,14 +86,20 @@ pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<(Directory, 
         directory.entries.push(Entry {
             offset: data_start.saturating_add(location[OFFSET]),
             end: 0,
-            stored: location[if is_compressed { COMPRESSED } else { UNCOMPRESSED }],
+            stored: location[if is_compressed {
+                COMPRESSED
+            } else {
+                UNCOMPRESSED
+            }],
             inflated: location[UNCOMPRESSED],
             name,
             packing: Packing::Image { is_compressed },
         });
     }
     let listed = directory.entries.len();
-    directory.entries.retain(|entry| entry.offset.saturating_add(entry.stored) <= source.len());
+    directory
+        .entries
+        .retain(|entry| entry.offset.saturating_add(entry.stored) <= source.len());
     let is_whole = directory.entries.len() == listed;
     Ok((directory.lay_out(source.len(), source.len()), is_whole))
 }
@@ -96,7 +115,9 @@ fn parse_location(mut bytes: &[u8]) -> Option<[u64; 32]> {
         }
         let value;
         (value, bytes) = rest.split_at_checked(length)?;
-        attributes[kind] = value.iter().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        attributes[kind] = value
+            .iter()
+            .fold(0, |number, &byte| number << 8 | u64::from(byte));
     }
     None
 }
@@ -104,11 +125,18 @@ fn parse_location(mut bytes: &[u8]) -> Option<[u64; 32]> {
 /// `module/parent/base.extension`, without the parts that are empty.
 fn name(location: &[u64; 32], strings: &[u8]) -> Option<Vec<u8>> {
     let mut name = Vec::new();
-    for (part, before, after) in [(MODULE, "", "/"), (PARENT, "", "/"), (BASE, "", ""), (EXTENSION, ".", "")] {
+    for (part, before, after) in [
+        (MODULE, "", "/"),
+        (PARENT, "", "/"),
+        (BASE, "", ""),
+        (EXTENSION, ".", ""),
+    ] {
         let rest = strings.get(usize::try_from(location[part]).ok()?..)?;
         let text = &rest[..memchr::memchr(0, rest)?];
         if !text.is_empty() {
-            [before.as_bytes(), text, after.as_bytes()].iter().for_each(|bytes| name.extend_from_slice(bytes));
+            [before.as_bytes(), text, after.as_bytes()]
+                .iter()
+                .for_each(|bytes| name.extend_from_slice(bytes));
         }
     }
     Some(name)
@@ -117,6 +145,10 @@ fn name(location: &[u64; 32], strings: &[u8]) -> Option<Vec<u8>> {
 /// The deflate stream in a compressed resource: after the image's header and zlib's, before zlib's checksum.
 pub(super) fn zlib_stream(resource: &[u8]) -> Result<(&[u8], u32), Fault> {
     const HEADERS_LENGTH: usize = 29 + 2;
-    let parts = resource.get(HEADERS_LENGTH..).and_then(<[u8]>::split_last_chunk);
-    parts.map(|(stream, checksum)| (stream, u32::from_be_bytes(*checksum))).ok_or(Fault::Deflate)
+    let parts = resource
+        .get(HEADERS_LENGTH..)
+        .and_then(<[u8]>::split_last_chunk);
+    parts
+        .map(|(stream, checksum)| (stream, u32::from_be_bytes(*checksum)))
+        .ok_or(Fault::Deflate)
 }

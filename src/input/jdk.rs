@@ -15,13 +15,21 @@ pub(super) fn is_image_path(path: &Path) -> bool {
 
 /// The same for an entry of an archive, such as a zipped JDK.
 pub(super) fn is_image_entry(name: &[u8]) -> bool {
-    name.strip_suffix(IMAGE.as_bytes()).is_some_and(|before| matches!(before, [] | [.., b'/']))
+    name.strip_suffix(IMAGE.as_bytes())
+        .is_some_and(|before| matches!(before, [] | [.., b'/']))
 }
 
 /// Whether a file or folder holds nothing but copies of the classes in the runtime image beside it.
 pub(super) fn repeats_image(name: &OsStr, real_path: impl Fn() -> PathBuf) -> bool {
-    let copy = [("jmods", 1), ("jrt-fs.jar", 2)].into_iter().find(|(copy, _)| name == *copy);
-    copy.is_some_and(|(_, depth)| real_path().ancestors().nth(depth).is_some_and(|home| home.join(IMAGE).is_file()))
+    let copy = [("jmods", 1), ("jrt-fs.jar", 2)]
+        .into_iter()
+        .find(|(copy, _)| name == *copy);
+    copy.is_some_and(|(_, depth)| {
+        real_path()
+            .ancestors()
+            .nth(depth)
+            .is_some_and(|home| home.join(IMAGE).is_file())
+    })
 }
 
 /// The entries of JDK 8's `tools.jar` that are hidden by those of `rt.jar`, if `file` is that jar.
@@ -32,8 +40,18 @@ pub(super) fn shadowed_entries(file: &InputFile) -> HashSet<Vec<u8>> {
             .ancestors()
             .nth(2)
             .filter(|_| file.depth > 0 && file.real_path.ends_with("lib/tools.jar"))?;
-        let directory = Directory::read(&Source::open(&home.join("jre/lib/rt.jar")).ok()?, &mut Vec::new()).ok()?;
-        Some(directory.entries.iter().map(|entry| directory.name(entry).to_vec()).collect())
+        let directory = Directory::read(
+            &Source::open(&home.join("jre/lib/rt.jar")).ok()?,
+            &mut Vec::new(),
+        )
+        .ok()?;
+        Some(
+            directory
+                .entries
+                .iter()
+                .map(|entry| directory.name(entry).to_vec())
+                .collect(),
+        )
     };
     names().unwrap_or_default()
 }

@@ -15,7 +15,11 @@ const ARCHIVE_EXTENSIONS: [&[u8]; 5] = [b"jar", b"war", b"ear", b"aar", b"jmod"]
 const SHARED_EXTENSIONS: [&[u8]; 7] = [b"zip", b"rar", b"sar", b"har", b"nar", b"hpi", b"jpi"];
 
 fn has_extension(name: &[u8], known: &[&[u8]]) -> bool {
-    memchr::memrchr(b'.', name).is_some_and(|dot| known.iter().any(|known| name[dot + 1..].eq_ignore_ascii_case(known)))
+    memchr::memrchr(b'.', name).is_some_and(|dot| {
+        known
+            .iter()
+            .any(|known| name[dot + 1..].eq_ignore_ascii_case(known))
+    })
 }
 
 /// Whether the name alone does not promise classes.
@@ -49,7 +53,11 @@ impl Kind {
             Self::Class => ("a class", limits::CLASS_BYTES),
             Self::Archive => ("an archive in memory", limits::NESTED_ARCHIVE_BYTES),
         };
-        if size > limit { Err(Fault::TooLarge { what, limit }) } else { Ok(()) }
+        if size > limit {
+            Err(Fault::TooLarge { what, limit })
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -63,12 +71,17 @@ pub(super) fn is_class(head: &[u8]) -> bool {
 /// The `._name` files in which macOS keeps another file's metadata.
 pub(super) fn is_apple_double(name: &[u8], head: &[u8]) -> bool {
     head.starts_with(&[0, 5, 0x16, 7])
-        && name.rsplit(|&byte| byte == b'/' || byte == b'\\').next().is_some_and(|name| name.starts_with(b"._"))
+        && name
+            .rsplit(|&byte| byte == b'/' || byte == b'\\')
+            .next()
+            .is_some_and(|name| name.starts_with(b"._"))
 }
 
 /// A zip, a jmod, or a launch script that may have a zip behind it.
 pub(super) fn may_start_archive(head: &[u8]) -> bool {
-    [b"PK", b"JM", b"#!"].iter().any(|magic| head.starts_with(*magic))
+    [b"PK", b"JM", b"#!"]
+        .iter()
+        .any(|magic| head.starts_with(*magic))
 }
 
 pub(super) fn is_tar(head: &[u8]) -> bool {
@@ -77,7 +90,8 @@ pub(super) fn is_tar(head: &[u8]) -> bool {
 
 /// Names the things that failed downloads and checkouts leave in the place of a jar or a class.
 pub(super) fn impostor(head: &[u8]) -> Option<Fault> {
-    let text = String::from_utf8_lossy(&head[..head.len().min(HEAD_LENGTH as usize)]).to_ascii_lowercase();
+    let text =
+        String::from_utf8_lossy(&head[..head.len().min(HEAD_LENGTH as usize)]).to_ascii_lowercase();
     let text = text.trim_start_matches('\u{feff}').trim_start();
     let what = match text {
         _ if head.is_empty() => "an empty file",

@@ -107,7 +107,10 @@ pub struct Problem {
 impl Problem {
     /// A problem with `cause` at `location`.
     pub fn new(location: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self { location: location.to_string(), cause: cause.to_string() }
+        Self {
+            location: location.to_string(),
+            cause: cause.to_string(),
+        }
     }
 }
 

@@ -14,8 +14,13 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn for_file(size: u64) -> Self {
-        let inflated_bytes = size.saturating_mul(limits::EXPANSION_RATIO).saturating_add(limits::EXPANSION_BASE);
-        Self { depth: 0, inflated_bytes }
+        let inflated_bytes = size
+            .saturating_mul(limits::EXPANSION_RATIO)
+            .saturating_add(limits::EXPANSION_BASE);
+        Self {
+            depth: 0,
+            inflated_bytes,
+        }
     }
 }
 
@@ -29,7 +34,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(directory: &Directory, allowance: Allowance, is_excluded: impl Fn(&[u8]) -> bool) -> Self {
+    pub fn new(
+        directory: &Directory,
+        allowance: Allowance,
+        is_excluded: impl Fn(&[u8]) -> bool,
+    ) -> Self {
         let mut plan = Self::default();
         let mut left = allowance.inflated_bytes;
         let mut nested = Vec::new();
@@ -52,16 +61,25 @@ impl Plan {
                 left -= entry.inflated;
                 match kind {
                     Kind::Class => plan.classes.push(position),
-                    Kind::Archive => nested.push((position, u128::from(entry.end - entry.offset) + 1)),
+                    Kind::Archive => {
+                        nested.push((position, u128::from(entry.end - entry.offset) + 1))
+                    }
                 }
             }
         }
         // Shares are fixed now: drawing on a common account would make the result depend on timing.
         let total: u128 = nested.iter().map(|(_, size)| size).sum();
-        plan.nested.extend(nested.into_iter().map(|(position, size)| {
-            let inflated_bytes = (u128::from(left) * size / total) as u64;
-            (position, Allowance { depth: allowance.depth + 1, inflated_bytes })
-        }));
+        plan.nested
+            .extend(nested.into_iter().map(|(position, size)| {
+                let inflated_bytes = (u128::from(left) * size / total) as u64;
+                (
+                    position,
+                    Allowance {
+                        depth: allowance.depth + 1,
+                        inflated_bytes,
+                    },
+                )
+            }));
         plan
     }
 }

@@ -26,13 +26,23 @@ pub fn read<V: Visitor>(
     new_visitor: &(dyn Fn() -> V + Sync),
 ) -> Vec<V> {
     progress.files.fetch_add(files.len() as u64, Relaxed);
-    let reader = Reader { exclude, progress, new_visitor, idle: Mutex::default() };
+    let reader = Reader {
+        exclude,
+        progress,
+        new_visitor,
+        idle: Mutex::default(),
+    };
     rayon::in_place_scope(|scope| {
         for family in families(files) {
-            reader.spawn(scope, move |reader, scope, worker| reader.family(scope, worker, &family));
+            reader.spawn(scope, move |reader, scope, worker| {
+                reader.family(scope, worker, &family)
+            });
         }
     });
-    let workers = reader.idle.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let workers = reader
+        .idle
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     workers.into_iter().map(|worker| worker.visitor).collect()
 }
 
@@ -49,12 +59,20 @@ struct Worker<V> {
 }
 
 impl<V: Visitor> Reader<'_, V> {
-    fn spawn<'s>(&'s self, scope: &Scope<'s>, task: impl FnOnce(&'s Self, &Scope<'s>, &mut Worker<V>) + Send + 's) {
+    fn spawn<'s>(
+        &'s self,
+        scope: &Scope<'s>,
+        task: impl FnOnce(&'s Self, &Scope<'s>, &mut Worker<V>) + Send + 's,
+    ) {
         scope.spawn(move |scope| {
             let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
             let worker = idle().pop();
-            let mut worker = worker
-                .unwrap_or_else(|| Box::new(Worker { visitor: (self.new_visitor)(), buffers: Buffers::default() }));
+            let mut worker = worker.unwrap_or_else(|| {
+                Box::new(Worker {
+                    visitor: (self.new_visitor)(),
+                    buffers: Buffers::default(),
+                })
+            });
             task(self, scope, &mut worker);
             idle().push(worker);
         });
@@ -71,10 +89,14 @@ impl<V: Visitor> Reader<'_, V> {
                     }
                     (archive, plan)
                 })),
-                Err(fault) => worker.visitor.problem(Problem::new(Place::File(file), fault)),
+                Err(fault) => worker
+                    .visitor
+                    .problem(Problem::new(Place::File(file), fault)),
             }
         }
-        self.progress.files_opened.fetch_add(files.len() as u64, Relaxed);
+        self.progress
+            .files_opened
+            .fetch_add(files.len() as u64, Relaxed);
         self.schedule(scope, opened);
     }
 
@@ -86,13 +108,23 @@ impl<V: Visitor> Reader<'_, V> {
     ) -> Result<Option<(Archive, Plan)>, Fault> {
         let source = Source::open(&file.path)?;
         let head = source.read(0..kind::HEAD_LENGTH, &mut buffers.stored)?;
-        if kind::is_class(head) || Kind::of_name(file.path.as_os_str().as_encoded_bytes()) == Some(Kind::Class) {
+        if kind::is_class(head)
+            || Kind::of_name(file.path.as_os_str().as_encoded_bytes()) == Some(Kind::Class)
+        {
             Kind::Class.admit(source.len())?;
-            deliver(visitor, Place::File(file), source.read(0..source.len(), &mut buffers.stored));
+            deliver(
+                visitor,
+                Place::File(file),
+                source.read(0..source.len(), &mut buffers.stored),
+            );
             self.progress.classes.fetch_add(1, Relaxed);
             return Ok(None);
         }
-        if file.depth > 0 && jdk::is_image_path(&file.real_path) && !image::is_image(head) && !head.is_empty() {
+        if file.depth > 0
+            && jdk::is_image_path(&file.real_path)
+            && !image::is_image(head)
+            && !head.is_empty()
+        {
             return Ok(None);
         }
         let jar = Jar {
@@ -102,10 +134,17 @@ impl<V: Visitor> Reader<'_, V> {
             is_nested: false,
         };
         let allowance = Allowance::for_file(source.len());
-        Ok(Archive::open(jar, source, file.depth == 0, buffers, visitor)?.map(|archive| {
-            let plan = archive.plan(allowance, self.exclude, &jdk::shadowed_entries(file), visitor);
-            (archive, plan)
-        }))
+        Ok(
+            Archive::open(jar, source, file.depth == 0, buffers, visitor)?.map(|archive| {
+                let plan = archive.plan(
+                    allowance,
+                    self.exclude,
+                    &jdk::shadowed_entries(file),
+                    visitor,
+                );
+                (archive, plan)
+            }),
+        )
     }
 
     fn nested<'s>(
@@ -116,7 +155,12 @@ impl<V: Visitor> Reader<'_, V> {
         (position, allowance): (usize, Allowance),
     ) {
         let (entry, place) = outer.entry(position);
-        let jar = Jar { label: place.to_string(), artifact: None, file: outer.jar.file.clone(), is_nested: true };
+        let jar = Jar {
+            label: place.to_string(),
+            artifact: None,
+            file: outer.jar.file.clone(),
+            is_nested: true,
+        };
         match buffers
             .owned_contents(&outer.source, entry)
             .and_then(|bytes| Archive::open(jar, Source::Memory(bytes), false, buffers, visitor))
@@ -135,7 +179,9 @@ impl<V: Visitor> Reader<'_, V> {
             let archive = Arc::new(archive);
             for nested in plan.nested {
                 let outer = Arc::clone(&archive);
-                self.spawn(scope, move |reader, scope, worker| reader.nested(scope, worker, &outer, nested));
+                self.spawn(scope, move |reader, scope, worker| {
+                    reader.nested(scope, worker, &outer, nested)
+                });
             }
             (archive, plan.classes)
         });
@@ -143,7 +189,10 @@ impl<V: Visitor> Reader<'_, V> {
         for batch in batches(&with_classes.collect::<Vec<_>>()).into_iter().rev() {
             self.spawn(scope, move |reader, _, Worker { visitor, buffers }| {
                 batch.deliver(buffers, visitor);
-                reader.progress.classes.fetch_add(batch.len() as u64, Relaxed);
+                reader
+                    .progress
+                    .classes
+                    .fetch_add(batch.len() as u64, Relaxed);
             });
         }
     }

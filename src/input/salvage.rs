@@ -24,13 +24,33 @@ impl Search<'_> {
     fn entry(&mut self, from: u64, directory: &mut Directory) -> Option<Entry> {
         let offset = self.find(LocalHeader::SIGNATURE, from)?;
         let header = LocalHeader::parse(self.bytes(offset, LocalHeader::FIXED_LENGTH)?)?;
-        let name = directory.add_name(self.bytes(offset + LocalHeader::FIXED_LENGTH as u64, header.name_length())?);
+        let name = directory.add_name(self.bytes(
+            offset + LocalHeader::FIXED_LENGTH as u64,
+            header.name_length(),
+        )?);
         let data = offset + header.length() as u64;
-        let [crc, stored, inflated] = if header.has_descriptor() { self.descriptor(data)? } else { header.sums() };
+        let [crc, stored, inflated] = if header.has_descriptor() {
+            self.descriptor(data)?
+        } else {
+            header.sums()
+        };
         let (stored, inflated) = (u64::from(stored), u64::from(inflated));
-        let (packing, end) =
-            (Packing::Zip { crc, method: header.method(), encrypted: header.is_encrypted() }, data + stored);
-        (end <= self.source.len()).then_some(Entry { offset, end, stored, inflated, name, packing })
+        let (packing, end) = (
+            Packing::Zip {
+                crc,
+                method: header.method(),
+                encrypted: header.is_encrypted(),
+            },
+            data + stored,
+        );
+        (end <= self.source.len()).then_some(Entry {
+            offset,
+            end,
+            stored,
+            inflated,
+            name,
+            packing,
+        })
     }
 
     /// The sums behind the data that starts at `data`: the first whose stored size fits their place.
@@ -50,7 +70,9 @@ impl Search<'_> {
     fn find(&mut self, signature: &[u8], mut from: u64) -> Option<u64> {
         const WINDOW: usize = 4096;
         while from < self.source.len() {
-            if let Some(at) = memchr::memmem::find(self.bytes(from, WINDOW + signature.len())?, signature) {
+            if let Some(at) =
+                memchr::memmem::find(self.bytes(from, WINDOW + signature.len())?, signature)
+            {
                 return Some(from + at as u64);
             }
             from += WINDOW as u64;
@@ -59,6 +81,8 @@ impl Search<'_> {
     }
 
     fn bytes(&mut self, offset: u64, length: usize) -> Option<&[u8]> {
-        self.source.read(offset..offset + length as u64, self.buffer).ok()
+        self.source
+            .read(offset..offset + length as u64, self.buffer)
+            .ok()
     }
 }

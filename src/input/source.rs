@@ -35,7 +35,10 @@ pub(super) struct Stamp {
 
 impl Stamp {
     fn of(metadata: &Metadata) -> Self {
-        Self { length: metadata.len(), modified: metadata.modified().ok() }
+        Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+        }
     }
 }
 
@@ -48,11 +51,15 @@ impl Source {
         let metadata = file.metadata()?;
         if !metadata.is_file() {
             let mut bytes = Vec::new();
-            file.take(limits::NESTED_ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
+            file.take(limits::NESTED_ARCHIVE_BYTES + 1)
+                .read_to_end(&mut bytes)?;
             Kind::Archive.admit(bytes.len() as u64)?;
             return Ok(Self::Memory(bytes));
         }
-        let source = Self::File { file: file.into(), stamp: Stamp::of(&metadata) };
+        let source = Self::File {
+            file: file.into(),
+            stamp: Stamp::of(&metadata),
+        };
         if source.len() > SMALL_FILE_BYTES {
             return Ok(source);
         }
@@ -64,7 +71,10 @@ impl Source {
     /// Gives up the file's descriptor.
     pub fn close(&mut self, path: &Path) {
         if let Self::File { stamp, .. } = *self {
-            *self = Self::Closed { path: path.to_owned(), stamp };
+            *self = Self::Closed {
+                path: path.to_owned(),
+                stamp,
+            };
         }
     }
 
@@ -76,14 +86,23 @@ impl Source {
     }
 
     /// The part of `range` that lies within the source. `buffer` holds it if it has to be read.
-    pub fn read<'a>(&'a self, range: Range<u64>, buffer: &'a mut Vec<u8>) -> Result<&'a [u8], Fault> {
+    pub fn read<'a>(
+        &'a self,
+        range: Range<u64>,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8], Fault> {
         let end = range.end.min(self.len());
         let start = range.start.min(end);
         match self {
             Self::Memory(bytes) => Ok(&bytes[start as usize..end as usize]),
             _ => {
                 let target = room(buffer, end - start)?;
-                Tail { source: self, skipped: 0 }.read_exact_at(target, start).map_err(|error| match error.kind() {
+                Tail {
+                    source: self,
+                    skipped: 0,
+                }
+                .read_exact_at(target, start)
+                .map_err(|error| match error.kind() {
                     io::ErrorKind::UnexpectedEof => Fault::Changed,
                     _ => error.into(),
                 })?;
@@ -97,7 +116,9 @@ impl Source {
 pub(super) fn room(buffer: &mut Vec<u8>, length: u64) -> Result<&mut [u8], Fault> {
     let wanted = usize::try_from(length).map_err(|_| Fault::Memory(length))?;
     if let Some(missing @ 1..) = wanted.checked_sub(buffer.len()) {
-        buffer.try_reserve_exact(missing).map_err(|_| Fault::Memory(length))?;
+        buffer
+            .try_reserve_exact(missing)
+            .map_err(|_| Fault::Memory(length))?;
         buffer.resize(wanted, 0);
     }
     Ok(&mut buffer[..wanted])
@@ -115,7 +136,9 @@ impl ReaderAt for Tail<'_> {
         match self.source {
             Source::File { file, .. } => file.read_at(buffer, offset),
             Source::Closed { path, stamp } => match File::open(path)? {
-                file if Stamp::of(&file.metadata()?) == *stamp => FileReader::from(file).read_at(buffer, offset),
+                file if Stamp::of(&file.metadata()?) == *stamp => {
+                    FileReader::from(file).read_at(buffer, offset)
+                }
                 _ => Err(io::ErrorKind::UnexpectedEof.into()),
             },
             Source::Memory(bytes) => bytes.read_at(buffer, offset),

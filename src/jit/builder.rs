@@ -16,7 +16,9 @@ pub struct LogBuilder {
 impl LogBuilder {
     /// A builder that has read nothing.
     pub fn new(wanted: Wanted) -> Self {
-        Self { reading: Reading::new(wanted) }
+        Self {
+            reading: Reading::new(wanted),
+        }
     }
 
     /// Adds the file at `path`, of whatever kind it is.
@@ -25,8 +27,17 @@ impl LogBuilder {
     }
 
     /// Adds what `source` holds, under the name `path`. It is streamed, so its size does not matter.
-    pub fn read(&mut self, path: &Path, origin: Origin, mut source: impl Read) -> Result<(), Error> {
-        self.reading.file = FileSummary { path: path.to_owned(), origin, ..FileSummary::default() };
+    pub fn read(
+        &mut self,
+        path: &Path,
+        origin: Origin,
+        mut source: impl Read,
+    ) -> Result<(), Error> {
+        self.reading.file = FileSummary {
+            path: path.to_owned(),
+            origin,
+            ..FileSummary::default()
+        };
         let outcome = read::any_kind(&mut self.reading, &mut source);
         self.reading.end_file();
         outcome?;

@@ -33,7 +33,10 @@ impl Compiler {
 
     /// From a name such as `c1` or `C2 CompilerThread0`.
     pub(super) fn named(name: &str) -> Option<Self> {
-        let starts = |start: &str| name.get(..start.len()).is_some_and(|first| first.eq_ignore_ascii_case(start));
+        let starts = |start: &str| {
+            name.get(..start.len())
+                .is_some_and(|first| first.eq_ignore_ascii_case(start))
+        };
         [("c1", Self::C1), ("c2", Self::C2), ("jvmci", Self::Graal)]
             .into_iter()
             .find(|(start, _)| starts(start))
@@ -142,7 +145,15 @@ impl Compilation {
         macro_rules! fill {
             ($($field:ident),*) => { $(self.$field = self.$field.or(other.$field);)* };
         }
-        fill!(tier, osr_offset, microseconds, inlined_bytes, graal_bytecodes, machine_code, allocated_kilobytes);
+        fill!(
+            tier,
+            osr_offset,
+            microseconds,
+            inlined_bytes,
+            graal_bytecodes,
+            machine_code,
+            allocated_kilobytes
+        );
         fill!(invocations, address, installed);
     }
 }

@@ -63,8 +63,13 @@ pub struct Log {
 
 impl Log {
     /// The thread logs that a cut-off file names and that were not read.
-    pub fn missing_thread_logs<'a>(&'a self, file: &'a FileSummary) -> impl Iterator<Item = &'a PathBuf> {
-        file.thread_logs.iter().filter(move |named| file.is_cut_off && !self.has_read(named))
+    pub fn missing_thread_logs<'a>(
+        &'a self,
+        file: &'a FileSummary,
+    ) -> impl Iterator<Item = &'a PathBuf> {
+        file.thread_logs
+            .iter()
+            .filter(move |named| file.is_cut_off && !self.has_read(named))
     }
 
     fn has_read(&self, thread_log: &std::path::Path) -> bool {

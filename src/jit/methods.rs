@@ -24,7 +24,9 @@ pub struct MethodName {
 impl MethodName {
     /// Whether it is in the JDK's own libraries.
     pub(super) fn is_of_jdk(&self) -> bool {
-        JDK_PACKAGES.iter().any(|package| self.class.starts_with(package))
+        JDK_PACKAGES
+            .iter()
+            .any(|package| self.class.starts_with(package))
     }
 
     /// Whether it is in the flight recorder's own code.
@@ -33,7 +35,14 @@ impl MethodName {
     }
 }
 
-const JDK_PACKAGES: [&str; 6] = ["java.", "jdk.internal.", "jdk.jfr.", "sun.", "jdk.proxy", "com.sun.proxy."];
+const JDK_PACKAGES: [&str; 6] = [
+    "java.",
+    "jdk.internal.",
+    "jdk.jfr.",
+    "sun.",
+    "jdk.proxy",
+    "com.sun.proxy.",
+];
 
 /// The methods of a log.
 #[derive(Debug, Default)]
@@ -45,9 +54,16 @@ pub struct Methods {
 
 impl Methods {
     /// The id of a method, whose names are as the log spells them.
-    pub(super) fn id(&mut self, class: &str, name: &str, descriptor: Option<&str>, size: Option<u32>) -> MethodId {
+    pub(super) fn id(
+        &mut self,
+        class: &str,
+        name: &str,
+        descriptor: Option<&str>,
+        size: Option<u32>,
+    ) -> MethodId {
         self.key.clear();
-        self.key.extend_from_slice(&size.unwrap_or(u32::MAX).to_le_bytes());
+        self.key
+            .extend_from_slice(&size.unwrap_or(u32::MAX).to_le_bytes());
         for part in [class, name].into_iter().chain(descriptor) {
             self.key.extend_from_slice(part.as_bytes());
             self.key.push(u8::MAX);
@@ -83,7 +99,10 @@ impl Index<MethodId> for Methods {
 /// A hidden class keeps the slash before its address, however the log writes it.
 fn dotted(class: &str) -> String {
     let class = class.replace('/', ".").replace("+0x", ".0x");
-    match class.rsplit_once('.').filter(|(_, last)| last.starts_with(|first: char| first.is_ascii_digit())) {
+    match class
+        .rsplit_once('.')
+        .filter(|(_, last)| last.starts_with(|first: char| first.is_ascii_digit()))
+    {
         Some((name, address)) => [name, "/", address].concat(),
         None => class,
     }
@@ -98,7 +117,10 @@ fn unescape(text: &str) -> Cow<'_, str> {
     }
     let mut units: Vec<u16> = first.encode_utf16().collect();
     for part in parts {
-        match part.split_at_checked(4).and_then(|(digits, rest)| Some((u16::from_str_radix(digits, 16).ok()?, rest))) {
+        match part
+            .split_at_checked(4)
+            .and_then(|(digits, rest)| Some((u16::from_str_radix(digits, 16).ok()?, rest)))
+        {
             Some((unit, rest)) => units.extend([unit].into_iter().chain(rest.encode_utf16())),
             None => units.extend("\\u".encode_utf16().chain(part.encode_utf16())),
         }

@@ -102,6 +102,9 @@ impl Part {
     /// How often one of these reasons was given.
     pub fn count_of(&self, is_counted: impl Fn(usize) -> bool) -> u64 {
         let counts = self.all_decisions().flat_map(|decisions| &decisions.counts);
-        counts.filter(|&(&reason, _)| is_counted(reason)).map(|(_, count)| count).sum()
+        counts
+            .filter(|&(&reason, _)| is_counted(reason))
+            .map(|(_, count)| count)
+            .sum()
     }
 }

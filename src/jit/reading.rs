@@ -56,7 +56,10 @@ pub(super) trait Call {
 
 impl Reading {
     pub fn new(wanted: Wanted) -> Self {
-        Self { wanted, ..Self::default() }
+        Self {
+            wanted,
+            ..Self::default()
+        }
     }
 
     fn decisions(&mut self) -> &mut Decisions {
@@ -74,7 +77,14 @@ impl Reading {
         reason
     }
 
-    fn reason_position(&mut self, Decision { compiler, text, inlined }: Decision<'_>) -> usize {
+    fn reason_position(
+        &mut self,
+        Decision {
+            compiler,
+            text,
+            inlined,
+        }: Decision<'_>,
+    ) -> usize {
         for &position in self.reason_positions.get(text).into_iter().flatten() {
             let known = &self.reasons[position];
             if known.compiler == compiler && known.inlined == inlined {
@@ -82,8 +92,15 @@ impl Reading {
             }
         }
         let position = self.reasons.len();
-        self.reasons.push(Reason { compiler, text: text.into(), inlined });
-        self.reason_positions.entry(text.into()).or_default().push(position);
+        self.reasons.push(Reason {
+            compiler,
+            text: text.into(),
+            inlined,
+        });
+        self.reason_positions
+            .entry(text.into())
+            .or_default()
+            .push(position);
         position
     }
 
@@ -101,7 +118,11 @@ impl Reading {
             self.file.torn_findings += u64::from(decision.text == HOT_TOO_BIG);
             return;
         };
-        let site = Site { callee, caller: call.caller(&mut self.methods), offset: call.offset() };
+        let site = Site {
+            callee,
+            caller: call.caller(&mut self.methods),
+            offset: call.offset(),
+        };
         let profile = call.profile();
         let calls = profile.map(|profile| profile.calls);
         let refused = self.decisions().refusals.entry((site, reason)).or_default();
@@ -121,7 +142,9 @@ impl Reading {
         if !is_virtual && size.is_some_and(|size| size <= MAX_INLINE_SIZE) {
             return;
         }
-        let Some(callee) = call.callee(&mut self.methods) else { return };
+        let Some(callee) = call.callee(&mut self.methods) else {
+            return;
+        };
         if is_virtual {
             self.decisions().virtual_calls.insert(callee);
         } else {
@@ -130,7 +153,11 @@ impl Reading {
     }
 
     /// Notes a callee if it is huge. `callee` also says whether the call is known to have run.
-    pub fn saw_callee(&mut self, size: Option<u32>, callee: impl FnOnce(&mut Methods) -> Option<(MethodId, bool)>) {
+    pub fn saw_callee(
+        &mut self,
+        size: Option<u32>,
+        callee: impl FnOnce(&mut Methods) -> Option<(MethodId, bool)>,
+    ) {
         if size > Some(HUGE_METHOD_LIMIT)
             && let Some((method, has_run)) = callee(&mut self.methods)
         {
@@ -140,7 +167,12 @@ impl Reading {
 
     /// Notes that compilation `id` started at `time`, in milliseconds.
     pub fn saw_start(&mut self, id: u32, method: MethodId, time: Option<i64>) {
-        let start = Sighting { method, has_start: true, time, ended: None };
+        let start = Sighting {
+            method,
+            has_start: true,
+            time,
+            ended: None,
+        };
         let known = self.part.sightings.entry(id).or_insert(start);
         if !known.has_start {
             *known = start;
@@ -159,13 +191,23 @@ impl Reading {
         let Compilation { id, method, .. } = compilation;
         self.file.compilations += 1;
         self.file.machine_code_sizes += u64::from(compilation.machine_code.is_some());
-        self.part.sightings.entry(id).or_insert(Sighting { method, has_start: false, time: None, ended: None });
+        self.part.sightings.entry(id).or_insert(Sighting {
+            method,
+            has_start: false,
+            time: None,
+            ended: None,
+        });
         if compilation.outcome < Some(Outcome::Failed) {
-            *self.part.compiled.entry(method).or_default() |= compilation.compiler > Some(Compiler::C1);
+            *self.part.compiled.entry(method).or_default() |=
+                compilation.compiler > Some(Compiler::C1);
         }
         if let (Some(start), Some(size)) = (compilation.address, compilation.machine_code) {
             let addresses = start.get()..start.get().saturating_add(size.into());
-            self.add_code(CodeRange { addresses, method, installed: compilation.installed });
+            self.add_code(CodeRange {
+                addresses,
+                method,
+                installed: compilation.installed,
+            });
         }
         if !self.wanted.compilations {
             return;
@@ -175,19 +217,30 @@ impl Reading {
         match self.known_compilation(id) {
             Some(known) if known.method == method && is_follow_up => known.absorb(&compilation),
             _ => {
-                self.compilation_positions.insert(self.compilation_key(id), self.part.compilations.len());
+                self.compilation_positions
+                    .insert(self.compilation_key(id), self.part.compilations.len());
                 self.part.compilations.push(compilation);
             }
         }
     }
 
     fn is_xml(&self) -> bool {
-        matches!(self.part.kind, FileKind::LogCompilation | FileKind::ThreadLog)
+        matches!(
+            self.part.kind,
+            FileKind::LogCompilation | FileKind::ThreadLog
+        )
     }
 
     /// An XML log and the text inside it are read side by side, and have the same ids.
     fn compilation_key(&self, id: u32) -> (FileKind, u32) {
-        (if self.is_xml() { FileKind::LogCompilation } else { FileKind::PrintCompilation }, id)
+        (
+            if self.is_xml() {
+                FileKind::LogCompilation
+            } else {
+                FileKind::PrintCompilation
+            },
+            id,
+        )
     }
 
     fn known_compilation(&mut self, id: u32) -> Option<&mut Compilation> {
@@ -231,7 +284,10 @@ impl Reading {
         }
         if part.kind != FileKind::Unknown {
             self.file.heaps += part.heaps.len() as u64;
-            self.parts.push(Part { file: self.files.len() as u32, ..part });
+            self.parts.push(Part {
+                file: self.files.len() as u32,
+                ..part
+            });
         }
     }
 

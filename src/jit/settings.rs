@@ -63,10 +63,19 @@ impl Settings {
 
     /// Reads a line such as `OpenJDK 64-Bit Server VM (17.0.15+6) for linux-amd64 JRE (17.0.15+6)`.
     pub(super) fn read_version(&mut self, text: &str) {
-        let Some((machine, version)) = text.split_once("JRE (") else { return };
+        let Some((machine, version)) = text.split_once("JRE (") else {
+            return;
+        };
         // HotSpot's own version was 25 in JDK 8.
-        self.release = if version.contains("1.8.0") { Some(8) } else { leading_number(machine) };
-        if LOW_LIMIT_PROCESSORS.iter().any(|processor| machine.contains(processor)) {
+        self.release = if version.contains("1.8.0") {
+            Some(8)
+        } else {
+            leading_number(machine)
+        };
+        if LOW_LIMIT_PROCESSORS
+            .iter()
+            .any(|processor| machine.contains(processor))
+        {
             self.freq_inline_size.get_or_insert(LOW_FREQ_INLINE_SIZE);
         }
     }
@@ -74,19 +83,37 @@ impl Settings {
 
 /// Whether one of these options could make the JVM print its compilations or its inlining.
 pub(super) fn could_print(options: &str) -> bool {
-    let printing = ["PrintCompilation", "PrintInlining", "CompileCommand", "CompilerDirectives"];
-    options.split_whitespace().any(|option| match option.strip_prefix("-Xlog") {
-        Some(selection) => {
-            let tags = selection.split(':').nth(1).unwrap_or_default().to_ascii_lowercase();
-            tags.is_empty() || ["jit", "all", "compilation", "inlining"].iter().any(|tag| tags.contains(tag))
-        }
-        None => printing.iter().any(|flag| option.contains(flag)),
-    })
+    let printing = [
+        "PrintCompilation",
+        "PrintInlining",
+        "CompileCommand",
+        "CompilerDirectives",
+    ];
+    options
+        .split_whitespace()
+        .any(|option| match option.strip_prefix("-Xlog") {
+            Some(selection) => {
+                let tags = selection
+                    .split(':')
+                    .nth(1)
+                    .unwrap_or_default()
+                    .to_ascii_lowercase();
+                tags.is_empty()
+                    || ["jit", "all", "compilation", "inlining"]
+                        .iter()
+                        .any(|tag| tags.contains(tag))
+            }
+            None => printing.iter().any(|flag| option.contains(flag)),
+        })
 }
 
 fn leading_number(machine: &str) -> Option<u16> {
     let (_, version) = machine.split_once("VM (")?;
-    version.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+    version
+        .split(|letter: char| !letter.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// A number as HotSpot takes it: decimal or hexadecimal, with `k` or `m` behind it.
@@ -116,19 +143,31 @@ mod tests {
 
     #[test]
     fn the_last_flag_counts_in_any_spelling() {
-        assert_eq!(limit("-XX:FreqInlineSize=10 -Xmx1g -XX:FreqInlineSize=340"), Some(340));
-        assert_eq!(limit("     intx FreqInlineSize     := 400   {C2 pd product}"), Some(400));
+        assert_eq!(
+            limit("-XX:FreqInlineSize=10 -Xmx1g -XX:FreqInlineSize=340"),
+            Some(340)
+        );
+        assert_eq!(
+            limit("     intx FreqInlineSize     := 400   {C2 pd product}"),
+            Some(400)
+        );
         assert_eq!(limit("VM option 'FreqInlineSize=1k'"), Some(1024));
         assert_eq!(limit("-XX:FreqInlineSize=0x100"), Some(256));
-        assert_eq!(limit("-DargLine=-XX:FreqInlineSize=1 -XX:NoFreqInlineSize=2"), None);
+        assert_eq!(
+            limit("-DargLine=-XX:FreqInlineSize=1 -XX:NoFreqInlineSize=2"),
+            None
+        );
     }
 
     #[test]
     fn the_version_gives_the_release_and_the_default() {
         let mut settings = Settings::default();
-        settings.read_version("OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (Zulu 8) (1.8.0_472-b08)");
+        settings.read_version(
+            "OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (Zulu 8) (1.8.0_472-b08)",
+        );
         assert_eq!((settings.release, settings.hot_limit()), (Some(8), 325));
-        settings.read_version("OpenJDK 64-Bit Server VM (25.0.3+9) for linux-ppc64le JRE (25.0.3+9)");
+        settings
+            .read_version("OpenJDK 64-Bit Server VM (25.0.3+9) for linux-ppc64le JRE (25.0.3+9)");
         assert_eq!((settings.release, settings.hot_limit()), (Some(25), 175));
     }
 }

@@ -40,13 +40,19 @@ impl Operation for AllocationCount {
     type Tally = ReferenceCounter;
 
     #[inline]
-    fn visit_method(&self, names: &mut ReferenceCounter, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(
+        &self,
+        names: &mut ReferenceCounter,
+        method: &Method<'_>,
+    ) -> Result<(), class::Error> {
         for instruction in method.instructions()? {
             let operand = match instruction.opcode {
                 Opcode::NEWARRAY => Utf8(method.code.array_type(instruction)?.as_bytes()),
-                Opcode::NEW | Opcode::ANEWARRAY | Opcode::MULTIANEWARRAY => {
-                    method.class.file.pool().class(method.code.constant(instruction).unwrap_or(0))?
-                }
+                Opcode::NEW | Opcode::ANEWARRAY | Opcode::MULTIANEWARRAY => method
+                    .class
+                    .file
+                    .pool()
+                    .class(method.code.constant(instruction).unwrap_or(0))?,
                 _ => continue,
             };
             names.add(instruction.opcode, operand, &[], 1);

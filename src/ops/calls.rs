@@ -88,7 +88,11 @@ fn kind_number(opcode: Opcode) -> usize {
 impl Calls {
     /// The callees with their numbers of call sites, most called first.
     pub fn ranked(self) -> Vec<(Call, u64)> {
-        self.names.ranked().into_iter().map(|(names, count)| (Call(names), count)).collect()
+        self.names
+            .ranked()
+            .into_iter()
+            .map(|(names, count)| (Call(names), count))
+            .collect()
     }
 }
 
@@ -97,22 +101,38 @@ impl Operation for CallCount {
 
     #[inline]
     fn visit_method(&self, calls: &mut Calls, method: &Method<'_>) -> Result<(), class::Error> {
-        for call in method.instructions()?.iter().filter(|instruction| instruction.opcode.flow() == Flow::Call) {
+        for call in method
+            .instructions()?
+            .iter()
+            .filter(|instruction| instruction.opcode.flow() == Flow::Call)
+        {
             let index = method.code.constant(call).unwrap_or(0);
-            calls.sites.resize(calls.sites.len().max(usize::from(index) + 1), [0; KINDS]);
+            calls
+                .sites
+                .resize(calls.sites.len().max(usize::from(index) + 1), [0; KINDS]);
             let sites = &mut calls.sites[usize::from(index)][kind_number(call.opcode)];
-            calls.used.extend((*sites == 0).then_some((index, call.opcode)));
+            calls
+                .used
+                .extend((*sites == 0).then_some((index, call.opcode)));
             *sites += 1;
         }
         Ok(())
     }
 
-    fn leave_class(&self, Calls { names, sites, used }: &mut Calls, class: &Class<'_>) -> Result<(), class::Error> {
+    fn leave_class(
+        &self,
+        Calls { names, sites, used }: &mut Calls,
+        class: &Class<'_>,
+    ) -> Result<(), class::Error> {
         let (pool, mut bootstraps) = (class.file.pool(), None);
         let counted = used.drain(..).map(|(index, opcode)| {
             let count = std::mem::take(&mut sites[usize::from(index)][kind_number(opcode)]).into();
             if opcode != Opcode::INVOKEDYNAMIC {
-                let MemberRef { class, name, descriptor } = pool.member(index)?;
+                let MemberRef {
+                    class,
+                    name,
+                    descriptor,
+                } = pool.member(index)?;
                 names.add(opcode, class, &[name, descriptor], count);
                 return Ok(());
             }
@@ -123,8 +143,15 @@ impl Operation for CallCount {
                 .map_err(|error| *error)?
                 .linkage(index)?;
             let (bootstrap, target) = (linkage.bootstrap, linkage.target.unwrap_or_default());
-            let linked =
-                [name, descriptor, bootstrap.class, bootstrap.name, target.class, target.name, target.descriptor];
+            let linked = [
+                name,
+                descriptor,
+                bootstrap.class,
+                bootstrap.name,
+                target.class,
+                target.name,
+                target.descriptor,
+            ];
             names.add(opcode, class.file.name(), &linked, count);
             Ok(())
         });

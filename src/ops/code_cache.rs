@@ -13,8 +13,10 @@ use crate::report::{Report, Table, TableBuilder};
 
 /// Show what fills the code cache
 #[derive(Debug, Clone, clap::Args)]
-#[command(after_long_help = "A code list has no bytecode sizes: give the jars and the JDK too. \
-    Tables: code_types, invocations, regions, methods.\n\nExamples:\n  jarscan code-cache --jit jit.xml")]
+#[command(
+    after_long_help = "A code list has no bytecode sizes: give the jars and the JDK too. \
+    Tables: code_types, invocations, regions, methods.\n\nExamples:\n  jarscan code-cache --jit jit.xml"
+)]
 pub struct Options {
     /// The JVM's files.
     #[command(flatten)]
@@ -27,25 +29,46 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let logged = self.logs.read(context, Wanted { compilations: true, ..Wanted::default() }, Need::MachineCode)?;
+        let logged = self.logs.read(
+            context,
+            Wanted {
+                compilations: true,
+                ..Wanted::default()
+            },
+            Need::MachineCode,
+        )?;
         let log = &logged.log;
         let packages = self.inputs.filters.scanner()?.packages;
         let is_wanted = |compilation: &&Compilation| {
-            compilation.machine_code.is_some() && packages.admits_dotted(&log.methods[compilation.method].class)
+            compilation.machine_code.is_some()
+                && packages.admits_dotted(&log.methods[compilation.method].class)
         };
         let installed = || log.compilations.iter().filter(is_wanted);
         let paths = logged.jars(self.inputs.optional_paths(context)?);
         let wanted = installed().map(|compilation| (compilation.method, Questions::default()));
         let join = Join::new(context, (&paths, &self.inputs.filters), log, wanted)?;
-        let mut code: Vec<Code> = installed().map(|compilation| Code::new(log, &join, compilation)).collect();
-        code.sort_by_key(|code| (Reverse(code.compilation.machine_code), code.compilation.jvm, code.compilation.id));
+        let mut code: Vec<Code> = installed()
+            .map(|compilation| Code::new(log, &join, compilation))
+            .collect();
+        code.sort_by_key(|code| {
+            (
+                Reverse(code.compilation.machine_code),
+                code.compilation.jvm,
+                code.compilation.id,
+            )
+        });
 
         let mut all = Totals::default();
         code.iter().for_each(|code| all.add(code));
         if all.count == 0 && !log.heaps.is_empty() {
-            context.warnings.push("there are only regions here (--table regions); add the output of jcmd PID Compiler.codelist to see what is in them".to_owned());
+            context.messages.warnings.push("there are only regions here (--table regions); add the output of jcmd PID Compiler.codelist to see what is in them".to_owned());
         }
-        let tables = [code_types(&code, all), invocations(&code, all), regions(&log.heaps, &code), methods(code)];
+        let tables = [
+            code_types(&code, all),
+            invocations(&code, all),
+            regions(&log.heaps, &code),
+            methods(code),
+        ];
         Ok(Report::new("The code cache", tables)
             .count(all.count, "compiled methods")
             .count(all.machine_code, "bytes of machine code"))
@@ -66,8 +89,11 @@ impl Code {
         // Another process can have a heap at the same address.
         let process = |jvm: u32| log.jvms[jvm as usize].process;
         let holds = |heap: &Heap| {
-            compilation.address.is_some_and(|address| heap.addresses.contains(&address.get()))
-                && (heap.jvm == compilation.jvm || process(heap.jvm).zip(process(compilation.jvm)).is_none())
+            compilation
+                .address
+                .is_some_and(|address| heap.addresses.contains(&address.get()))
+                && (heap.jvm == compilation.jvm
+                    || process(heap.jvm).zip(process(compilation.jvm)).is_none())
         };
         let code_type = match (compilation.compiler, compilation.tier) {
             (Some(Compiler::Native), _) => "native wrapper".to_owned(),
@@ -75,11 +101,17 @@ impl Code {
             (compiler, _) => compiler.map_or("unknown", Compiler::label).to_owned(),
         };
         let mut method = join.resolve(compilation.method).name;
-        method.size = method.size.or((compilation.compiler == Some(Compiler::Native)).then_some(0));
+        method.size = method
+            .size
+            .or((compilation.compiler == Some(Compiler::Native)).then_some(0));
         Self {
             compilation: *compilation,
             method,
-            region: log.heaps.iter().position(holds).map(|position| (position, log.heaps[position].name.clone())),
+            region: log
+                .heaps
+                .iter()
+                .position(holds)
+                .map(|position| (position, log.heaps[position].name.clone())),
             code_type: code_type + if compilation.is_osr { " OSR" } else { "" },
         }
     }
@@ -112,30 +144,49 @@ impl Totals {
         add(&mut self.bytecode, code.method.size);
         add(&mut self.invocations, code.compilation.invocations);
         self.without_size += u64::from(code.method.size.is_none());
-        self.sized_machine_code += if code.method.size > Some(0) { machine_code } else { 0 };
+        self.sized_machine_code += if code.method.size > Some(0) {
+            machine_code
+        } else {
+            0
+        };
     }
 }
 
-fn grouped<'a, K: Ord>(code: impl IntoIterator<Item = &'a Code>, key: impl Fn(&Code) -> K) -> Vec<(K, Totals)> {
+fn grouped<'a, K: Ord>(
+    code: impl IntoIterator<Item = &'a Code>,
+    key: impl Fn(&Code) -> K,
+) -> Vec<(K, Totals)> {
     let mut groups = BTreeMap::<K, Totals>::new();
-    code.into_iter().for_each(|code| groups.entry(key(code)).or_default().add(code));
+    code.into_iter()
+        .for_each(|code| groups.entry(key(code)).or_default().add(code));
     Vec::from_iter(groups)
 }
 
-fn totals_columns<K: Send + Sync + 'static>(table: TableBuilder<(K, Totals)>, all: Totals) -> Table {
+fn totals_columns<K: Send + Sync + 'static>(
+    table: TableBuilder<(K, Totals)>,
+    all: Totals,
+) -> Table {
     table
         .integer("count", |row| row.1.count)
         .percent("count_percent", all.count, |row| row.1.count)
         .detail(3)
         .integer("bytecode", |row| row.1.bytecode)
-        .percent("bytecode_percent", all.bytecode.unwrap_or(0), |row| row.1.bytecode)
+        .percent("bytecode_percent", all.bytecode.unwrap_or(0), |row| {
+            row.1.bytecode
+        })
         .detail(3)
         .integer("machine_code", |row| row.1.machine_code)
-        .percent("machine_code_percent", all.machine_code, |row| row.1.machine_code)
+        .percent("machine_code_percent", all.machine_code, |row| {
+            row.1.machine_code
+        })
         .detail(2)
         .integer("invocations", |row| row.1.invocations)
         .detail(2)
-        .decimal("expansion", |row| row.1.bytecode.map(|bytecode| row.1.sized_machine_code as f64 / bytecode as f64))
+        .decimal("expansion", |row| {
+            row.1
+                .bytecode
+                .map(|bytecode| row.1.sized_machine_code as f64 / bytecode as f64)
+        })
         .detail(1)
         .integer("without_size", |row| row.1.without_size)
         .detail(2)
@@ -144,7 +195,11 @@ fn totals_columns<K: Send + Sync + 'static>(table: TableBuilder<(K, Totals)>, al
 
 fn code_types(code: &[Code], all: Totals) -> Table {
     let groups = grouped(code, |code| {
-        (code.region.as_ref().map(|(_, name)| name.clone()), code.code_type.clone(), Reverse(code.state()))
+        (
+            code.region.as_ref().map(|(_, name)| name.clone()),
+            code.code_type.clone(),
+            Reverse(code.state()),
+        )
     });
     let table = Table::of("code_types", groups)
         .text("region", |row| row.0.0.as_ref().into())
@@ -155,12 +210,20 @@ fn code_types(code: &[Code], all: Totals) -> Table {
 }
 
 fn invocations(code: &[Code], all: Totals) -> Table {
-    let counted = code.iter().filter(|code| code.compilation.invocations.is_some());
+    let counted = code
+        .iter()
+        .filter(|code| code.compilation.invocations.is_some());
     let groups = grouped(counted, |code| {
-        (code.code_type.clone(), code.compilation.invocations.and_then(u32::checked_ilog10), Reverse(code.state()))
+        (
+            code.code_type.clone(),
+            code.compilation.invocations.and_then(u32::checked_ilog10),
+            Reverse(code.state()),
+        )
     });
     let range = |digits: Option<u32>| {
-        digits.map_or("0".to_owned(), |digits| format!("{}-{}", 10u64.pow(digits), 10u64.pow(digits + 1) - 1))
+        digits.map_or("0".to_owned(), |digits| {
+            format!("{}-{}", 10u64.pow(digits), 10u64.pow(digits + 1) - 1)
+        })
     };
     let table = Table::of("invocations", groups)
         .text("code_type", |row| (&row.0.0).into())
@@ -171,7 +234,13 @@ fn invocations(code: &[Code], all: Totals) -> Table {
 
 fn regions(heaps: &[Heap], code: &[Code]) -> Table {
     let rows = heaps.iter().enumerate().map(|(position, heap)| {
-        let inside = || code.iter().filter(|code| code.region.as_ref().is_some_and(|region| region.0 == position));
+        let inside = || {
+            code.iter().filter(|code| {
+                code.region
+                    .as_ref()
+                    .is_some_and(|region| region.0 == position)
+            })
+        };
         let bytes = |is_dead| {
             inside()
                 .filter(|code| (code.state() == Some("dead")) == is_dead)
@@ -181,7 +250,9 @@ fn regions(heaps: &[Heap], code: &[Code]) -> Table {
         };
         (
             heap.clone(),
-            code.iter().any(|code| code.region.is_some()).then(|| (inside().count(), bytes(false), bytes(true))),
+            code.iter()
+                .any(|code| code.region.is_some())
+                .then(|| (inside().count(), bytes(false), bytes(true))),
         )
     });
     Table::of("regions", rows.collect::<Vec<_>>())
@@ -213,12 +284,17 @@ fn methods(code: Vec<Code>) -> Table {
         .integer("bytecode", |row| row.method.size)
         .integer("machine_code", |row| row.compilation.machine_code)
         .decimal("expansion", |row| {
-            row.compilation.machine_code.zip(row.method.size).map(|(code, size)| f64::from(code) / f64::from(size))
+            row.compilation
+                .machine_code
+                .zip(row.method.size)
+                .map(|(code, size)| f64::from(code) / f64::from(size))
         })
         .detail(2)
         .integer("invocations", |row| row.compilation.invocations)
         .detail(2)
-        .text("region", |row| row.region.as_ref().map(|(_, name)| name).into())
+        .text("region", |row| {
+            row.region.as_ref().map(|(_, name)| name).into()
+        })
         .detail(3)
         .integer("id", |row| row.compilation.id)
         .detail(3)

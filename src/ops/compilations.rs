@@ -22,14 +22,25 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let wanted = Wanted { compilations: true, ..Wanted::default() };
+        let wanted = Wanted {
+            compilations: true,
+            ..Wanted::default()
+        };
         let mut log = self.logs.read(context, wanted, Need::Compilations)?.log;
         let (compilers, recompiled) = (compilers(&log), recompiled(&log));
         log.compilations.sort_unstable_by_key(|compilation| {
-            (compilation.jvm, compilation.id, compilation.method, compilation.outcome)
+            (
+                compilation.jvm,
+                compilation.id,
+                compilation.method,
+                compilation.outcome,
+            )
         });
         let count = log.compilations.len() as u64;
-        Ok(Report::new("Compilations", [table(log), compilers, recompiled]).count(count, "compilations"))
+        Ok(
+            Report::new("Compilations", [table(log), compilers, recompiled])
+                .count(count, "compilations"),
+        )
     }
 }
 
@@ -38,7 +49,12 @@ fn milliseconds(microseconds: Option<u64>) -> Option<f64> {
 }
 
 fn table(log: Log) -> Table {
-    let Log { compilations, methods, files, .. } = log;
+    let Log {
+        compilations,
+        methods,
+        files,
+        ..
+    } = log;
     let methods = Arc::new(methods);
     // Rows hold only a method's id, since there can be millions.
     let name = |part: fn(&MethodName) -> Cell<'static>| {
@@ -51,8 +67,10 @@ fn table(log: Log) -> Table {
     };
     let table = Table::of("compilations", compilations).integer("id", |row| row.id);
     let table = text(table, "class", |method| method.class.clone().into());
-    let (read_name, read_descriptor) =
-        (name(|method| method.name.clone().into()), name(|method| method.descriptor.clone().into()));
+    let (read_name, read_descriptor) = (
+        name(|method| method.name.clone().into()),
+        name(|method| method.descriptor.clone().into()),
+    );
     table
         .text("method", move |row| read_name(row))
         .text("descriptor", move |row| read_descriptor(row))
@@ -63,7 +81,9 @@ fn table(log: Log) -> Table {
         .detail(2)
         .integer("osr_offset", |row| row.osr_offset)
         .detail(3)
-        .decimal("milliseconds", |row| milliseconds(row.microseconds.map(u64::from)))
+        .decimal("milliseconds", |row| {
+            milliseconds(row.microseconds.map(u64::from))
+        })
         .detail(1)
         .integer("bytecode", name(|method| method.size.into()))
         .integer("inlined_bytes", |row| row.inlined_bytes)
@@ -76,7 +96,9 @@ fn table(log: Log) -> Table {
         .detail(1)
         .integer("graal_bytecodes", |row| row.graal_bytecodes)
         .detail(6)
-        .path("log", move |row| files[row.file as usize].path.display().to_string().into())
+        .path("log", move |row| {
+            files[row.file as usize].path.display().to_string().into()
+        })
         .detail(7)
         .build()
 }
@@ -107,17 +129,27 @@ impl Totals {
         self.count += 1;
         self.osr += u64::from(compilation.is_osr);
         self.failed += u64::from(compilation.outcome == Some(Outcome::Failed));
-        let is_dead = compilation.outcome.filter(|outcome| matches!(outcome, Outcome::Live | Outcome::NotEntrant));
-        add(&mut self.not_entrant, is_dead.map(|outcome| (outcome == Outcome::NotEntrant).into()));
+        let is_dead = compilation
+            .outcome
+            .filter(|outcome| matches!(outcome, Outcome::Live | Outcome::NotEntrant));
+        add(
+            &mut self.not_entrant,
+            is_dead.map(|outcome| (outcome == Outcome::NotEntrant).into()),
+        );
         add(&mut self.microseconds, compilation.microseconds);
         add(&mut self.bytecode, log.methods[compilation.method].size);
         add(&mut self.inlined_bytes, compilation.inlined_bytes);
         add(&mut self.machine_code, compilation.machine_code);
-        add(&mut self.allocated_kilobytes, compilation.allocated_kilobytes);
+        add(
+            &mut self.allocated_kilobytes,
+            compilation.allocated_kilobytes,
+        );
     }
 }
 
-fn totals_columns<K: Send + Sync + 'static>(table: TableBuilder<(K, Totals)>) -> TableBuilder<(K, Totals)> {
+fn totals_columns<K: Send + Sync + 'static>(
+    table: TableBuilder<(K, Totals)>,
+) -> TableBuilder<(K, Totals)> {
     table
         .integer("count", |row| row.1.count)
         .integer("failed", |row| row.1.failed)
@@ -129,7 +161,10 @@ fn totals_columns<K: Send + Sync + 'static>(table: TableBuilder<(K, Totals)>) ->
 fn compilers(log: &Log) -> Table {
     let mut totals = BTreeMap::<_, Totals>::new();
     log.compilations.iter().for_each(|compilation| {
-        totals.entry((compilation.compiler, compilation.tier)).or_default().add(log, compilation)
+        totals
+            .entry((compilation.compiler, compilation.tier))
+            .or_default()
+            .add(log, compilation)
     });
     let table = Table::of("compilers", Vec::from_iter(totals))
         .text("compiler", |row| row.0.0.map(Compiler::label).into())
@@ -149,10 +184,14 @@ fn recompiled(log: &Log) -> Table {
     let mut totals = foldhash::HashMap::<_, Totals>::default();
     // The JVM's method handle helpers are many methods under few names.
     let is_compiled = |compilation: &&Compilation| {
-        compilation.compiler != Some(Compiler::Native) && compilation.outcome != Some(Outcome::Stale)
+        compilation.compiler != Some(Compiler::Native)
+            && compilation.outcome != Some(Outcome::Stale)
     };
     for compilation in log.compilations.iter().filter(is_compiled) {
-        totals.entry((&log.methods[compilation.method], compilation.jvm)).or_default().add(log, compilation);
+        totals
+            .entry((&log.methods[compilation.method], compilation.jvm))
+            .or_default()
+            .add(log, compilation);
     }
     let mut rows: Vec<_> = totals
         .into_iter()
@@ -166,5 +205,7 @@ fn recompiled(log: &Log) -> Table {
         .text("descriptor", |row| row.0.0.descriptor.as_ref().into())
         .detail(2)
         .integer("bytecode", |row| row.0.0.size);
-    totals_columns(table).integer("osr", |row| row.1.osr).build()
+    totals_columns(table)
+        .integer("osr", |row| row.1.osr)
+        .build()
 }

@@ -24,7 +24,10 @@ pub struct Error {
 impl Error {
     /// An error with this message.
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), details: Vec::new() }
+        Self {
+            message: message.to_string(),
+            details: Vec::new(),
+        }
     }
 
     /// An error about a file.
@@ -42,9 +45,18 @@ impl Error {
     }
 }
 
-/// What a command is asked for besides its own options, and what it has to say besides its report.
+/// What a command runs in.
 #[derive(Debug, Default)]
 pub struct Context {
+    /// What was asked.
+    pub request: Request,
+    /// What there is to say.
+    pub messages: Messages,
+}
+
+/// What a command is asked for besides its own options.
+#[derive(Debug, Default)]
+pub struct Request {
     /// The only table to report.
     pub table: Option<String>,
     /// The columns to keep in the first table; all, if empty.
@@ -59,6 +71,11 @@ pub struct Context {
     pub interrupt: Interrupt,
     /// Counters for another thread to watch.
     pub progress: Arc<Progress>,
+}
+
+/// What a command has to say besides its report.
+#[derive(Debug, Default)]
+pub struct Messages {
     /// What could not be read. The report is complete only if this stays empty.
     pub problems: Vec<Problem>,
     /// What the user should know, though nothing failed.
@@ -75,18 +92,16 @@ pub struct Context {
     pub empty_folders: Vec<PathBuf>,
     /// Whether any input could be read.
     pub has_read: bool,
-    /// Whether the command runs only to show the shape of its report. It then reads and writes nothing.
-    pub is_rehearsal: bool,
 }
 
 impl Context {
     /// Runs `command`, adds the `problems` table, and narrows the report to what was asked for.
     pub fn run(&mut self, command: &dyn Command) -> Result<Report, Error> {
         // A mistyped table or column should not show only after a long scan.
-        if self.table.is_some() || !self.columns.is_empty() {
-            let mut rehearsal = Self { table: self.table.clone(), is_rehearsal: true, ..Self::default() };
-            if let Ok(empty) = command.run(&mut rehearsal) {
-                self.finish(empty)?;
+        if self.request.table.is_some() || !self.request.columns.is_empty() {
+            let empty = command.empty_report();
+            if !empty.tables.is_empty() {
+                self.finish(empty)?; // TEMPORARY: the condition goes with the default of empty_report.
             }
         }
         let report = command.run(self)?;
@@ -95,30 +110,37 @@ impl Context {
 
     fn finish(&self, mut report: Report) -> Result<Report, Error> {
         report.subject = self.subject();
-        if !self.problems.is_empty() {
-            report = report.count(self.problems.len() as u64, "problems");
+        if !self.messages.problems.is_empty() {
+            report = report.count(self.messages.problems.len() as u64, "problems");
         }
         report.tables.push(
-            Table::of("problems", self.problems.clone())
+            Table::of("problems", self.messages.problems.clone())
                 .path("location", |problem| (&problem.location).into())
                 .sentence("cause", |problem| (&problem.cause).into())
                 .build(),
         );
-        if self.table.is_some() || !self.columns.is_empty() || self.top.is_some() {
+        if self.request.table.is_some()
+            || !self.request.columns.is_empty()
+            || self.request.top.is_some()
+        {
             report.digest.clear();
         }
-        if let Some(name) = &self.table {
+        if let Some(name) = &self.request.table {
             report.keep_table(name).map_err(Error::new)?;
         }
         if let Some(first) = report.tables.first_mut() {
-            if let Some(top) = self.top.filter(|&top| top < first.rows()) {
+            if let Some(top) = self.request.top.filter(|&top| top < first.rows()) {
                 first.truncate(top);
                 report.subject += &format!("; only the first {top} rows of {}", first.name());
                 // A picture of the first rows would pass for one of them all.
-                report.charts.retain(|chart| !matches!(chart, Chart::Treemap(_)));
+                report
+                    .charts
+                    .retain(|chart| !matches!(chart, Chart::Treemap(_)));
             }
-            if !self.columns.is_empty() {
-                first.keep_columns(&self.columns).map_err(Error::new)?;
+            if !self.request.columns.is_empty() {
+                first
+                    .keep_columns(&self.request.columns)
+                    .map_err(Error::new)?;
             }
         }
         Ok(report)
@@ -126,12 +148,27 @@ impl Context {
 
     fn subject(&self) -> String {
         const NAMED: usize = 3;
-        abridged(self.examined.iter().map(|path| path.display().to_string()), NAMED) + &self.narrowing
+        abridged(
+            self.messages
+                .examined
+                .iter()
+                .map(|path| path.display().to_string()),
+            NAMED,
+        ) + &self.messages.narrowing
     }
 
     /// How many rows of a command's first table, `name`, will be shown.
     pub(super) fn rows_wanted(&self, name: &str) -> Option<usize> {
-        if self.table.as_deref().is_none_or(|table| table.trim() == name) { self.top } else { Some(0) }
+        if self
+            .request
+            .table
+            .as_deref()
+            .is_none_or(|table| table.trim() == name)
+        {
+            self.request.top
+        } else {
+            Some(0)
+        }
     }
 
     /// Fails if reading `path` would mean that the report overwrites an input.
@@ -146,24 +183,38 @@ impl Context {
     }
 
     fn guard_real(&self, path: &Path, real_path: &Path) -> Result<(), Error> {
-        if self.outputs.iter().any(|output| output == real_path) {
-            return Err(Error::at(path, "this is an input, so the output cannot go there"));
+        if self
+            .request
+            .outputs
+            .iter()
+            .any(|output| output == real_path)
+        {
+            return Err(Error::at(
+                path,
+                "this is an input, so the output cannot go there",
+            ));
         }
         Ok(())
     }
 
     /// Announces a file that the command will write besides its report.
     pub(super) fn reserve_output(&mut self, path: &Path) -> Result<(), Error> {
-        let real_path = probe(path).and_then(|()| real_path(path)).map_err(|error| Error::at(path, error))?;
-        if self.outputs.contains(&real_path) {
+        let real_path = probe(path)
+            .and_then(|()| real_path(path))
+            .map_err(|error| Error::at(path, error))?;
+        if self.request.outputs.contains(&real_path) {
             return Err(Error::at(path, "two outputs cannot go to one file"));
         }
-        self.outputs.push(real_path);
+        self.request.outputs.push(real_path);
         Ok(())
     }
 
     /// Runs `operation` over the inputs, and keeps the problems.
-    pub fn scan<O: Operation>(&mut self, inputs: &Inputs, operation: &O) -> Result<O::Tally, Error> {
+    pub fn scan<O: Operation>(
+        &mut self,
+        inputs: &Inputs,
+        operation: &O,
+    ) -> Result<O::Tally, Error> {
         let paths = inputs.paths(self)?;
         self.scan_paths(&paths, &inputs.filters, operation)
     }
@@ -185,45 +236,53 @@ impl Context {
         names: ClassNames,
         operation: &O,
     ) -> Result<O::Tally, Error> {
-        if self.is_rehearsal {
-            return Ok(O::Tally::default());
-        }
-        if !self.outputs.is_empty() {
+        if !self.request.outputs.is_empty() {
             paths.iter().try_for_each(|path| self.guard(path))?;
         }
-        let mut scanner = Scanner { progress: Arc::clone(&self.progress), ..filters.scanner()? };
+        let mut scanner = Scanner {
+            progress: Arc::clone(&self.request.progress),
+            ..filters.scanner()?
+        };
         let is_whole = matches!(names, ClassNames::Any);
         scanner.exclude.keep_only(names);
-        if !self.examined.ends_with(paths) {
-            self.examined.extend_from_slice(paths);
+        if !self.messages.examined.ends_with(paths) {
+            self.messages.examined.extend_from_slice(paths);
         }
-        self.narrowing = filters.to_string();
+        self.messages.narrowing = filters.to_string();
         let (files, problems) = input::find(paths, &scanner.exclude);
-        files.iter().try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
+        files
+            .iter()
+            .try_for_each(|file| self.guard_real(&file.path, &file.real_path))?;
         let is_empty = |folder: &&PathBuf| {
             let real_folder = folder.canonicalize().unwrap_or_default();
-            !files.iter().any(|file| file.path.starts_with(folder) || file.real_path.starts_with(&real_folder))
+            !files.iter().any(|file| {
+                file.path.starts_with(folder) || file.real_path.starts_with(&real_folder)
+            })
         };
         // Leaving out a whole folder on purpose is another matter.
-        self.empty_folders = paths
+        self.messages.empty_folders = paths
             .iter()
-            .filter(|path| filters.exclude.is_empty() && paths.len() <= NAMED_FOLDERS && path.is_dir())
+            .filter(|path| {
+                filters.exclude.is_empty() && paths.len() <= NAMED_FOLDERS && path.is_dir()
+            })
             .filter(is_empty)
             .cloned()
             .collect();
         let scanned = scanner.scan_files(&files, problems, operation);
-        self.has_read |= scanned.classes_found > 0;
+        self.messages.has_read |= scanned.classes_found > 0;
         if scanned.classes_visited == 0 && is_whole {
-            self.warnings.push(match scanned.classes_found {
+            self.messages.warnings.push(match scanned.classes_found {
                 0 if !scanned.problems.is_empty() => "no class could be read".to_owned(),
                 0 if !filters.exclude.is_empty() => {
                     "no class files were found outside what --exclude leaves out".to_owned()
                 }
                 0 => "no class files were found".to_owned(),
-                found => format!("no class was found in the chosen packages, among {found} classes"),
+                found => {
+                    format!("no class was found in the chosen packages, among {found} classes")
+                }
             });
         }
-        self.problems.extend(scanned.problems);
+        self.messages.problems.extend(scanned.problems);
         Ok(scanned.tally)
     }
 }

@@ -30,7 +30,10 @@ impl<K: Hash + Ord + Send> Counter<K> {
         if other.0.len() > self.0.len() {
             std::mem::swap(self, &mut other);
         }
-        other.0.into_iter().for_each(|(key, count)| self.add(key, count));
+        other
+            .0
+            .into_iter()
+            .for_each(|(key, count)| self.add(key, count));
     }
 
     /// The keys with their counts, most frequent first, then by key.
@@ -63,7 +66,10 @@ pub struct Reference {
 impl Reference {
     /// The instruction.
     pub fn opcode(&self) -> Opcode {
-        self.key.first().and_then(|&byte| Opcode::from_byte(byte)).unwrap_or(Opcode::NOP)
+        self.key
+            .first()
+            .and_then(|&byte| Opcode::from_byte(byte))
+            .unwrap_or(Opcode::NOP)
     }
 
     /// The class, dotted. An array type keeps its descriptor form.
@@ -102,24 +108,45 @@ impl ReferenceCounter {
             self.key.extend_from_slice(name.0);
             self.key.push(0);
         }
-        update(&mut self.by_class, class.0, |keys| update(keys, &self.key, |total| *total += count));
+        update(&mut self.by_class, class.0, |keys| {
+            update(keys, &self.key, |total| *total += count)
+        });
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        self.merged.extend(other.merged.into_iter().chain([other.by_class]));
+        self.merged
+            .extend(other.merged.into_iter().chain([other.by_class]));
     }
 
     /// The references with their counts, most frequent first, then by class, opcode and name.
     pub fn ranked(self) -> Vec<(Reference, u64)> {
-        let mut classes: Vec<_> = self.merged.into_iter().chain([self.by_class]).flatten().collect();
+        let mut classes: Vec<_> = self
+            .merged
+            .into_iter()
+            .chain([self.by_class])
+            .flatten()
+            .collect();
         classes.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let rows = classes.par_chunk_by_mut(|a, b| a.0 == b.0).flat_map_iter(|parts| {
-            let class = Arc::<str>::from(Utf8(&parts[0].0).dotted());
-            let mut keys: Vec<_> = parts.iter_mut().flat_map(|(_, keys)| std::mem::take(keys)).collect();
-            keys.sort_unstable();
-            keys.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
-            keys.into_iter().map(move |(key, count)| (Reference { class: Arc::clone(&class), key }, count))
-        });
+        let rows = classes
+            .par_chunk_by_mut(|a, b| a.0 == b.0)
+            .flat_map_iter(|parts| {
+                let class = Arc::<str>::from(Utf8(&parts[0].0).dotted());
+                let mut keys: Vec<_> = parts
+                    .iter_mut()
+                    .flat_map(|(_, keys)| std::mem::take(keys))
+                    .collect();
+                keys.sort_unstable();
+                keys.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+                keys.into_iter().map(move |(key, count)| {
+                    (
+                        Reference {
+                            class: Arc::clone(&class),
+                            key,
+                        },
+                        count,
+                    )
+                })
+            });
         let mut rows: Vec<_> = rows.collect();
         rows.par_sort_by_key(|&(_, count)| Reverse(count));
         rows

@@ -44,12 +44,17 @@ impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         let mut classes = Vec::new();
         for (is_new, path) in [(false, &self.old), (true, &self.new)] {
-            let inventory = Inventory { is_new, options: self };
-            let found = context.scan_paths(std::slice::from_ref(path), &self.filters, &inventory)?.classes;
-            if found.is_empty() && !context.is_rehearsal {
+            let inventory = Inventory {
+                is_new,
+                options: self,
+            };
+            let found = context
+                .scan_paths(std::slice::from_ref(path), &self.filters, &inventory)?
+                .classes;
+            if found.is_empty() {
                 return Err(Error::at(path, "there is no class here to compare"));
             }
-            super::append(&mut classes, found);
+            crate::scan::append(&mut classes, found);
         }
         classes.par_sort_unstable_by(|a, b| a.family.cmp(&b.family));
         let mut rows: Vec<Row> = classes
@@ -57,26 +62,37 @@ impl Command for Options {
             .filter(|family| !is_on_one_side(family))
             .flat_map_iter(|family| self.compare(family, &[]))
             .collect();
-        super::append(&mut rows, self.compare_unmatched(&classes));
+        crate::scan::append(&mut rows, self.compare_unmatched(&classes));
         // Freeing the records takes as long as comparing them, so it happens beside the rest.
         rayon::spawn(|| drop(classes));
         let limit = self.freq_inline;
         rows.par_sort_unstable_by(|a, b| a.rank(limit).cmp(&b.rank(limit)));
 
-        let counts = Change::ALL
-            .map(|change| (rows.iter().filter(|row| row.change == change).count() as u64, change.label().to_owned()));
+        let counts = Change::ALL.map(|change| {
+            (
+                rows.iter().filter(|row| row.change == change).count() as u64,
+                change.label().to_owned(),
+            )
+        });
         let table = Table::of("changes", rows)
             .text("change", |row| row.change.label().into())
             .method_name(|row| &row.method)
             .integer("old_size", |row| row.old_size)
             .integer("new_size", |row| row.new_size)
             .integer("delta", Row::delta)
-            .text("verdict", move |row| row.new_size.map(|_| row.method.verdict(limit).label()).into())
+            .text("verdict", move |row| {
+                row.new_size
+                    .map(|_| row.method.verdict(limit).label())
+                    .into()
+            })
             .detail(3)
             .method_details(|row| &row.method)
             .text("old_method", |row| row.old_method.as_ref().into())
             .detail(7);
-        Ok(Report { headline: counts.into(), ..Report::new("Changes in method size", [table.build()]) })
+        Ok(Report {
+            headline: counts.into(),
+            ..Report::new("Changes in method size", [table.build()])
+        })
     }
 }
 
@@ -92,7 +108,14 @@ enum Change {
 }
 
 impl Change {
-    const ALL: [Self; 6] = [Self::Crossed, Self::Added, Self::Grew, Self::Shrank, Self::Fixed, Self::Removed];
+    const ALL: [Self; 6] = [
+        Self::Crossed,
+        Self::Added,
+        Self::Grew,
+        Self::Shrank,
+        Self::Fixed,
+        Self::Removed,
+    ];
 
     fn of([old, new]: [Option<u32>; 2], burdens: [Option<u32>; 2], limit: u32) -> Self {
         let standing = |size| Verdict::of(size, limit).max(Verdict::AtLimit);
@@ -134,7 +157,8 @@ impl Row {
     }
 
     fn rank(&self, limit: u32) -> impl Ord {
-        let worst = Verdict::of(self.old_size.max(self.new_size).unwrap_or(0), limit).max(Verdict::AtLimit);
+        let worst =
+            Verdict::of(self.old_size.max(self.new_size).unwrap_or(0), limit).max(Verdict::AtLimit);
         (
             worst == Verdict::AtLimit,
             self.change,
@@ -151,7 +175,12 @@ fn is_on_one_side(family: &[ClassRecord]) -> bool {
 }
 
 fn candidate<'a>(family: &&'a [ClassRecord]) -> Candidate<'a> {
-    Candidate::new(family.iter().flat_map(ClassRecord::methods).map(|(identity, _)| identity))
+    Candidate::new(
+        family
+            .iter()
+            .flat_map(ClassRecord::methods)
+            .map(|(identity, _)| identity),
+    )
 }
 
 impl Options {
@@ -163,58 +192,95 @@ impl Options {
     fn compare_unmatched(&self, classes: &[ClassRecord]) -> Vec<Row> {
         let (appeared, missing): (Vec<_>, Vec<_>) = classes
             .par_chunk_by(|a, b| a.family == b.family)
-            .filter(|family| is_on_one_side(family) && family.iter().any(|class| self.matters(class.largest)))
+            .filter(|family| {
+                is_on_one_side(family) && family.iter().any(|class| self.matters(class.largest))
+            })
             .partition(|family| family[0].is_new);
         let old_candidates: Vec<_> = missing.par_iter().map(candidate).collect();
         let new_candidates: Vec<_> = appeared.par_iter().map(candidate).collect();
         let mut unclaimed = appeared;
         let mut comparisons = Vec::new();
-        for (family, partner) in missing.into_iter().zip(find_moves(&old_candidates, &new_candidates)) {
+        for (family, partner) in missing
+            .into_iter()
+            .zip(find_moves(&old_candidates, &new_candidates))
+        {
             let moved_to = partner.map(|at| std::mem::take(&mut unclaimed[at]));
             comparisons.push((family, moved_to.unwrap_or_default()));
         }
         comparisons.extend(unclaimed.into_iter().map(|family| (family, &[][..])));
-        comparisons.into_par_iter().flat_map_iter(|(family, moved_to)| self.compare(family, moved_to)).collect()
+        comparisons
+            .into_par_iter()
+            .flat_map_iter(|(family, moved_to)| self.compare(family, moved_to))
+            .collect()
     }
 
     /// `moved_to` is the family under its new name, and empty unless it has one.
     fn compare(&self, family: &[ClassRecord], moved_to: &[ClassRecord]) -> Vec<Row> {
-        let is_unchanged =
-            matches!(family, [a, b] if a.is_new != b.is_new && a.methods == b.methods && a.texts == b.texts);
+        let is_unchanged = matches!(family, [a, b] if a.is_new != b.is_new && a.methods == b.methods && a.texts == b.texts);
         if !family.iter().any(|class| self.matters(class.largest)) || is_unchanged {
             return Vec::new();
         }
         let [old, new] = [false, true].map(|is_new| {
-            let classes = family.iter().chain(moved_to).filter(|class| class.is_new == is_new);
-            classes.flat_map(ClassRecord::methods).unzip::<_, _, Vec<_>, Vec<_>>()
+            let classes = family
+                .iter()
+                .chain(moved_to)
+                .filter(|class| class.is_new == is_new);
+            classes
+                .flat_map(ClassRecord::methods)
+                .unzip::<_, _, Vec<_>, Vec<_>>()
         });
-        let pair_methods = if moved_to.is_empty() { pair } else { pair_moved };
-        let rows = pair_methods(&old.0, &new.0).into_iter().filter_map(|(before, after)| {
-            let (before, after) = (before.map(|at| (&old.0[at], old.1[at])), after.map(|at| (&new.0[at], new.1[at])));
-            let (old_size, new_size) = (before.map(|method| method.0.size), after.map(|method| method.0.size));
-            let [old_burden, new_burden] = [before, after].map(|side| side.map(|(_, (_, record))| record.burden()));
-            let (shown, (class, record)) = after
-                .or(before)
-                .filter(|_| old_size != new_size && self.matters(old_burden.max(new_burden).unwrap_or(0)))?;
-            let renamed = before
-                .map(|method| method.0)
-                .filter(|old| (old.class, old.name, old.descriptor) != (shown.class, shown.name, shown.descriptor));
-            Some(Row {
-                change: Change::of([old_size, new_size], [old_burden, new_burden], self.freq_inline),
-                method: MethodRow::from_parts(
-                    Arc::clone(class),
-                    &Utf8(shown.name).decode(),
-                    &Utf8(shown.descriptor).decode(),
-                    shown.size,
-                    record.line,
-                    record.is_forced_inline,
-                ),
-                old_size,
-                new_size,
-                old_method: renamed
-                    .map(|old| [old.class, ".", &Utf8(old.name).decode(), &Utf8(old.descriptor).decode()].concat()),
-            })
-        });
+        let pair_methods = if moved_to.is_empty() {
+            pair
+        } else {
+            pair_moved
+        };
+        let rows = pair_methods(&old.0, &new.0)
+            .into_iter()
+            .filter_map(|(before, after)| {
+                let (before, after) = (
+                    before.map(|at| (&old.0[at], old.1[at])),
+                    after.map(|at| (&new.0[at], new.1[at])),
+                );
+                let (old_size, new_size) = (
+                    before.map(|method| method.0.size),
+                    after.map(|method| method.0.size),
+                );
+                let [old_burden, new_burden] =
+                    [before, after].map(|side| side.map(|(_, (_, record))| record.burden()));
+                let (shown, (class, record)) = after.or(before).filter(|_| {
+                    old_size != new_size && self.matters(old_burden.max(new_burden).unwrap_or(0))
+                })?;
+                let renamed = before.map(|method| method.0).filter(|old| {
+                    (old.class, old.name, old.descriptor)
+                        != (shown.class, shown.name, shown.descriptor)
+                });
+                Some(Row {
+                    change: Change::of(
+                        [old_size, new_size],
+                        [old_burden, new_burden],
+                        self.freq_inline,
+                    ),
+                    method: MethodRow::from_parts(
+                        Arc::clone(class),
+                        &Utf8(shown.name).decode(),
+                        &Utf8(shown.descriptor).decode(),
+                        shown.size,
+                        record.line,
+                        record.is_forced_inline,
+                    ),
+                    old_size,
+                    new_size,
+                    old_method: renamed.map(|old| {
+                        [
+                            old.class,
+                            ".",
+                            &Utf8(old.name).decode(),
+                            &Utf8(old.descriptor).decode(),
+                        ]
+                        .concat()
+                    }),
+                })
+            });
         rows.collect()
     }
 }
@@ -255,7 +321,11 @@ struct MethodRecord {
 impl MethodRecord {
     /// The size as it counts against the limit: nothing, for a method that is inlined whatever its size.
     fn burden(&self) -> u32 {
-        if self.is_forced_inline { 0 } else { self.size.into() }
+        if self.is_forced_inline {
+            0
+        } else {
+            self.size.into()
+        }
     }
 }
 
@@ -270,12 +340,23 @@ impl ClassRecord {
         };
         let mut shapes = self.shapes.iter().copied();
         self.methods.iter().map(move |method| {
-            let shape = if method.has_shape { shapes.next() } else { None };
+            let shape = if method.has_shape {
+                shapes.next()
+            } else {
+                None
+            };
             let fingerprint = method.has_fingerprint.then_some(method.fingerprint);
             let mut next = |length: u16| texts.split_off(..length.into()).unwrap_or_default();
             let (name, descriptor) = (next(method.name_length), next(method.descriptor_length));
             (
-                Identity { name, descriptor, size: method.size.into(), fingerprint, shape, ..shared },
+                Identity {
+                    name,
+                    descriptor,
+                    size: method.size.into(),
+                    fingerprint,
+                    shape,
+                    ..shared
+                },
                 (&self.origin, method),
             )
         })
@@ -325,14 +406,24 @@ impl Operation for Inventory<'_> {
 
     fn leave_class(
         &self,
-        Records { classes, methods, texts, shapes, .. }: &mut Records,
+        Records {
+            classes,
+            methods,
+            texts,
+            shapes,
+            ..
+        }: &mut Records,
         class: &Class<'_>,
     ) -> Result<(), class::Error> {
         classes.push(ClassRecord {
             family: unnumbered(class.file.name().0).into(),
             is_new: self.is_new,
             origin: Arc::clone(class.origin()),
-            largest: methods.iter().map(|method| method.size.into()).max().unwrap_or(0),
+            largest: methods
+                .iter()
+                .map(|method| method.size.into())
+                .max()
+                .unwrap_or(0),
             methods: methods[..].into(),
             texts: texts[..].into(),
             shapes: shapes[..].into(),
@@ -344,6 +435,6 @@ impl Operation for Inventory<'_> {
     }
 
     fn merge(&self, into: &mut Records, from: Records) {
-        super::append(&mut into.classes, from.classes);
+        crate::scan::append(&mut into.classes, from.classes);
     }
 }

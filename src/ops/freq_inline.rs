@@ -60,22 +60,45 @@ impl Options {
                 "--max-size {max_size} is below --freq-inline {limit}, so no method can match"
             )));
         }
-        let selection = Selection { sizes: limit..=max_size, include_clinit: self.include_clinit };
-        let big = FreqInline { selection: selection.clone(), top: context.rows_wanted("methods"), keep };
-        let size_count = SizeCount { include_clinit: self.include_clinit };
-        let (methods, (totals, sizes)) = context.scan(&self.inputs, &(big, (JarTotals(selection), size_count)))?;
+        let selection = Selection {
+            sizes: limit..=max_size,
+            include_clinit: self.include_clinit,
+        };
+        let big = FreqInline {
+            selection: selection.clone(),
+            top: context.rows_wanted("methods"),
+            keep,
+        };
+        let size_count = SizeCount {
+            include_clinit: self.include_clinit,
+        };
+        let (methods, (totals, sizes)) =
+            context.scan(&self.inputs, &(big, (JarTotals(selection), size_count)))?;
         let (totals, sizes) = (totals.by_jar(), sizes.counts());
 
         let sum = |field: fn(&jars::Totals) -> u64| totals.iter().map(field).sum();
-        let huge = sizes.iter().filter(|(size, _)| *size > HUGE_METHOD_LIMIT).map(|(_, count)| count).sum();
-        let range = self.max_size.map_or(format!("{limit} bytes or more"), |max| format!("{limit} to {max} bytes"));
-        let has_forced = methods.iter().any(|row| row.as_ref().verdict(limit) == Verdict::Forced);
-        let mut report = Report::new("Methods too big to inline", [more_columns(table(methods, limit)).build()])
-            .count(sum(|jar| jar.listed), format!("methods of {range}"))
-            .count(huge, "never compiled")
-            .count(sum(|jar| jar.methods), "methods scanned")
-            .count(sum(|jar| jar.classes), "classes")
-            .count(totals.len() as u64, "jars");
+        let huge = sizes
+            .iter()
+            .filter(|(size, _)| *size > HUGE_METHOD_LIMIT)
+            .map(|(_, count)| count)
+            .sum();
+        let range = self
+            .max_size
+            .map_or(format!("{limit} bytes or more"), |max| {
+                format!("{limit} to {max} bytes")
+            });
+        let has_forced = methods
+            .iter()
+            .any(|row| row.as_ref().verdict(limit) == Verdict::Forced);
+        let mut report = Report::new(
+            "Methods too big to inline",
+            [more_columns(table(methods, limit)).build()],
+        )
+        .count(sum(|jar| jar.listed), format!("methods of {range}"))
+        .count(huge, "never compiled")
+        .count(sum(|jar| jar.methods), "methods scanned")
+        .count(sum(|jar| jar.classes), "classes")
+        .count(totals.len() as u64, "jars");
         report.terms = Verdict::meanings(limit);
         if has_forced {
             report.terms.insert(0, Verdict::forced_meaning());
@@ -91,9 +114,12 @@ impl Options {
             }),
         ];
         report.tables.push(jars::table(totals));
-        report
-            .tables
-            .push(Table::of("sizes", sizes).integer("size", |row| row.0).integer("methods", |row| row.1).build());
+        report.tables.push(
+            Table::of("sizes", sizes)
+                .integer("size", |row| row.0)
+                .integer("methods", |row| row.1)
+                .build(),
+        );
         Ok(report)
     }
 }
@@ -138,7 +164,14 @@ pub struct FreqInline<K = Plain> {
 impl FreqInline {
     /// Gathers every method of `limit` bytes or more, except static initializers. It decodes no instruction.
     pub fn new(limit: u32) -> Self {
-        Self { selection: Selection { sizes: limit..=u32::MAX, include_clinit: false }, top: None, keep: Plain }
+        Self {
+            selection: Selection {
+                sizes: limit..=u32::MAX,
+                include_clinit: false,
+            },
+            top: None,
+            keep: Plain,
+        }
     }
 }
 
@@ -146,7 +179,11 @@ impl<K: Keep> Operation for FreqInline<K> {
     type Tally = Vec<K::Row>;
 
     #[inline]
-    fn visit_method(&self, rows: &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(
+        &self,
+        rows: &mut Self::Tally,
+        method: &Method<'_>,
+    ) -> Result<(), class::Error> {
         if self.selection.lists(method) && self.top != Some(0) {
             let row = self.keep.keep(method);
             let fault = self.keep.fault(&row);
@@ -162,7 +199,7 @@ impl<K: Keep> Operation for FreqInline<K> {
     }
 
     fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
-        super::append(into, from);
+        crate::scan::append(into, from);
     }
 }
 
@@ -172,7 +209,10 @@ pub(super) fn rank(row: &MethodRow) -> (Reverse<u32>, &MethodRow) {
 }
 
 /// The `methods` table, largest first.
-pub fn table<R: AsRef<MethodRow> + Send + Sync + 'static>(mut rows: Vec<R>, limit: u32) -> TableBuilder<R> {
+pub fn table<R: AsRef<MethodRow> + Send + Sync + 'static>(
+    mut rows: Vec<R>,
+    limit: u32,
+) -> TableBuilder<R> {
     rows.par_sort_unstable_by(|a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
     columns(Table::of("methods", rows), limit, R::as_ref).method_details(R::as_ref)
 }
@@ -186,7 +226,11 @@ pub(super) fn columns<R: Send + Sync + 'static>(
     table
         .method_name(method)
         .integer("size", move |row| method(row).size())
-        .integer("over_by", move |row| method(row).size().saturating_sub(limit))
+        .integer("over_by", move |row| {
+            method(row).size().saturating_sub(limit)
+        })
         .detail(3)
-        .text("verdict", move |row| method(row).verdict(limit).label().into())
+        .text("verdict", move |row| {
+            method(row).verdict(limit).label().into()
+        })
 }

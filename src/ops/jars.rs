@@ -36,7 +36,13 @@ pub struct Runs(Vec<Totals>);
 impl Runs {
     fn of(&mut self, jar: &Arc<Jar>) -> &mut Totals {
         if !self.0.last().is_some_and(|run| Arc::ptr_eq(&run.jar, jar)) {
-            self.0.push(Totals { jar: Arc::clone(jar), classes: 0, methods: 0, listed: 0, largest: None });
+            self.0.push(Totals {
+                jar: Arc::clone(jar),
+                classes: 0,
+                methods: 0,
+                listed: 0,
+                largest: None,
+            });
         }
         let last = self.0.len() - 1;
         &mut self.0[last]
@@ -72,7 +78,9 @@ impl Operation for JarTotals {
         let totals = runs.of(&class.home.jar);
         totals.classes += 1;
         for member in class.file.methods() {
-            let Some(size) = member.code().map(|code| code.size()) else { continue };
+            let Some(size) = member.code().map(|code| code.size()) else {
+                continue;
+            };
             totals.methods += 1;
             let is_listed = self.0.sizes.contains(&size);
             if (is_listed || Some(size) > totals.largest) && self.0.counts(&member) {
@@ -84,7 +92,7 @@ impl Operation for JarTotals {
     }
 
     fn merge(&self, into: &mut Runs, from: Runs) {
-        super::append(&mut into.0, from.0);
+        crate::scan::append(&mut into.0, from.0);
     }
 }
 

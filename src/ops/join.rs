@@ -74,10 +74,25 @@ impl<'a> Join<'a> {
         log: &'a Log,
         wanted: impl IntoIterator<Item = (MethodId, Questions)>,
     ) -> Result<Self, Error> {
-        let mut lookup = Lookup { wanted: HashMap::default(), advised: HashSet::default() };
-        for (id, Questions { advice_limit, calls }) in wanted {
+        let mut lookup = Lookup {
+            wanted: HashMap::default(),
+            advised: HashSet::default(),
+        };
+        for (
+            id,
+            Questions {
+                advice_limit,
+                calls,
+            },
+        ) in wanted
+        {
             let method = &log.methods[id];
-            let questions = lookup.wanted.entry(&method.class).or_default().entry(&method.name).or_default();
+            let questions = lookup
+                .wanted
+                .entry(&method.class)
+                .or_default()
+                .entry(&method.name)
+                .or_default();
             questions.advice_limit = questions.advice_limit.into_iter().chain(advice_limit).min();
             questions.calls |= calls;
             if advice_limit.is_some() {
@@ -85,35 +100,64 @@ impl<'a> Join<'a> {
             }
         }
         let names = ClassNames::Exactly(
-            lookup.wanted.keys().map(|class| class.rsplit('.').next().unwrap_or(class).as_bytes().to_vec()).collect(),
+            lookup
+                .wanted
+                .keys()
+                .map(|class| {
+                    class
+                        .rsplit('.')
+                        .next()
+                        .unwrap_or(class)
+                        .as_bytes()
+                        .to_vec()
+                })
+                .collect(),
         );
-        let mut found =
-            if paths.is_empty() { Vec::new() } else { context.scan_named(paths, filters, names, &lookup)? };
+        let mut found = if paths.is_empty() {
+            Vec::new()
+        } else {
+            context.scan_named(paths, filters, names, &lookup)?
+        };
         // As on a class path, the first jar counts; and within one, the newest variant.
         let place = |declared: &Declared| {
             let home = &declared.row.class.home;
             (
-                paths.iter().position(|path| home.jar.file.starts_with(path)),
+                paths
+                    .iter()
+                    .position(|path| home.jar.file.starts_with(path)),
                 std::cmp::Reverse(home.release()),
                 declared.row.clone(),
             )
         };
         found.sort_by_cached_key(place);
 
-        let mut join =
-            Self { log, logged: HashMap::default(), halves: HashMap::default(), declared: HashMap::default() };
+        let mut join = Self {
+            log,
+            logged: HashMap::default(),
+            halves: HashMap::default(),
+            declared: HashMap::default(),
+        };
         for declared in found {
             join.declared
-                .entry((declared.row.class.name.clone(), declared.row.name().to_owned()))
+                .entry((
+                    declared.row.class.name.clone(),
+                    declared.row.name().to_owned(),
+                ))
                 .or_default()
                 .push(Arc::new(declared));
         }
         for (_, method) in log.methods.iter() {
-            let halves = join.halves.entry((&method.class, &method.name)).or_default();
+            let halves = join
+                .halves
+                .entry((&method.class, &method.name))
+                .or_default();
             halves.descriptors.extend(method.descriptor.as_deref());
             halves.sizes.extend(method.size);
             if let Some(complete) = method.descriptor.as_deref().zip(method.size) {
-                join.logged.entry((&method.class, &method.name)).or_default().insert(complete);
+                join.logged
+                    .entry((&method.class, &method.name))
+                    .or_default()
+                    .insert(complete);
             }
         }
         Ok(join)
@@ -126,23 +170,44 @@ impl<'a> Join<'a> {
     pub fn resolve(&self, id: MethodId) -> Joined {
         let logged = &self.log.methods[id];
         let mut name = MethodName::clone(logged);
-        let overloads = self.declared.get(&(name.class.clone(), name.name.clone())).map_or(&[][..], Vec::as_slice);
-        let halves = self.halves.get(&(&*logged.class, &*logged.name)).filter(|_| overloads.is_empty());
-        let logged = self.logged.get(&(&*logged.class, &*logged.name)).into_iter().flatten().copied();
+        let overloads = self
+            .declared
+            .get(&(name.class.clone(), name.name.clone()))
+            .map_or(&[][..], Vec::as_slice);
+        let halves = self
+            .halves
+            .get(&(&*logged.class, &*logged.name))
+            .filter(|_| overloads.is_empty());
+        let logged = self
+            .logged
+            .get(&(&*logged.class, &*logged.name))
+            .into_iter()
+            .flatten()
+            .copied();
         // What this file lacks may be in another, and that is surer than a jar.
         complete(&mut name, logged);
         complete(&mut name, halves.and_then(Halves::only_method).into_iter());
-        let has_unmatched_half = name.descriptor.is_none() && halves.is_some_and(|known| !known.descriptors.is_empty());
-        let candidates =
-            complete(&mut name, overloads.iter().map(|declared| (declared.row.descriptor(), declared.row.size())));
+        let has_unmatched_half =
+            name.descriptor.is_none() && halves.is_some_and(|known| !known.descriptors.is_empty());
+        let candidates = complete(
+            &mut name,
+            overloads
+                .iter()
+                .map(|declared| (declared.row.descriptor(), declared.row.size())),
+        );
 
         let is_it = |declared: &&Arc<Declared>| {
-            (Some(declared.row.descriptor()), Some(declared.row.size())) == (name.descriptor.as_deref(), name.size)
+            (Some(declared.row.descriptor()), Some(declared.row.size()))
+                == (name.descriptor.as_deref(), name.size)
         };
         let declared = overloads.iter().find(is_it).cloned();
         let namesakes: BTreeSet<_> = overloads
             .iter()
-            .filter(|other| name.descriptor.as_ref().is_none_or(|own| other.row.descriptor().starts_with(own)))
+            .filter(|other| {
+                name.descriptor
+                    .as_ref()
+                    .is_none_or(|own| other.row.descriptor().starts_with(own))
+            })
             .map(|other| other.row.size())
             .collect();
         let is_other_build = candidates == 0 && name.size > Some(0) && !overloads.is_empty();
@@ -151,31 +216,43 @@ impl<'a> Join<'a> {
                 let sizes = if namesakes.is_empty() {
                     "no such overload".to_owned()
                 } else {
-                    namesakes.iter().map(u32::to_string).collect::<Vec<_>>().join(" or ")
+                    namesakes
+                        .iter()
+                        .map(u32::to_string)
+                        .collect::<Vec<_>>()
+                        .join(" or ")
                 };
                 Some(format!(
                     "the log has {size} bytes and the jar has {sizes}: the jar is another build, or the code was instrumented"
                 ))
             }
-            Some(_) if candidates > 1 => {
-                Some(format!("{candidates} overloads have this size, and the log has no descriptors"))
-            }
-            None if candidates > 1 => {
-                Some(format!("the jars have {candidates} versions of it, and the log has no size"))
-            }
-            Some(_) if has_unmatched_half => {
-                Some("it has overloads, so only the jars can match it with what the other files say".to_owned())
-            }
+            Some(_) if candidates > 1 => Some(format!(
+                "{candidates} overloads have this size, and the log has no descriptors"
+            )),
+            None if candidates > 1 => Some(format!(
+                "the jars have {candidates} versions of it, and the log has no size"
+            )),
+            Some(_) if has_unmatched_half => Some(
+                "it has overloads, so only the jars can match it with what the other files say"
+                    .to_owned(),
+            ),
             _ => None,
         };
-        Joined { name, declared, note, is_other_build }
+        Joined {
+            name,
+            declared,
+            note,
+            is_other_build,
+        }
     }
 }
 
 /// Fills in the descriptor or the size if only one of the `known` fits. Returns how many do.
 fn complete<'a>(name: &mut MethodName, known: impl Iterator<Item = (&'a str, u32)>) -> usize {
     let fits = |&(descriptor, size): &(&str, u32)| {
-        name.descriptor.as_ref().is_none_or(|own| descriptor.starts_with(own))
+        name.descriptor
+            .as_ref()
+            .is_none_or(|own| descriptor.starts_with(own))
             && name.size.is_none_or(|own| own == size)
     };
     let fitting: BTreeSet<_> = known.filter(fits).collect();
@@ -193,30 +270,58 @@ struct Lookup<'a> {
 impl Operation for Lookup<'_> {
     type Tally = Vec<Declared>;
 
-    fn visit_method(&self, found: &mut Vec<Declared>, method: &Method<'_>) -> Result<(), class::Error> {
-        let Some(questions) =
-            self.wanted.get(&*method.class.origin().name).and_then(|names| names.get(&*method.member.name().decode()))
+    fn visit_method(
+        &self,
+        found: &mut Vec<Declared>,
+        method: &Method<'_>,
+    ) -> Result<(), class::Error> {
+        let Some(questions) = self
+            .wanted
+            .get(&*method.class.origin().name)
+            .and_then(|names| names.get(&*method.member.name().decode()))
         else {
             return Ok(());
         };
         let advice = match questions.advice_limit {
-            Some(limit) if method.code.size() > limit => {
-                method.analysis().map(|analysis| analysis.top_suggestion(limit))
-            }
+            Some(limit) if method.code.size() > limit => method
+                .instructions()
+                .and_then(|instructions| {
+                    crate::advice::Analysis::new(&method.member, method.code, instructions)
+                })
+                .map(|analysis| analysis.top_suggestion(limit)),
             _ => Ok(None),
         };
         let suggestion = advice.clone().unwrap_or_default();
-        let instructions = if questions.calls { method.instructions()? } else { &[] };
-        let calls =
-            instructions.iter().filter(|instruction| instruction.opcode.flow() == Flow::Call).filter_map(|call| {
-                let name = method.class.file.pool().member(method.code.constant(call)?).ok()?.name.decode();
-                self.advised.contains(&*name).then(|| (call.offset, name.into_owned()))
+        let instructions = if questions.calls {
+            method.instructions()?
+        } else {
+            &[]
+        };
+        let calls = instructions
+            .iter()
+            .filter(|instruction| instruction.opcode.flow() == Flow::Call)
+            .filter_map(|call| {
+                let name = method
+                    .class
+                    .file
+                    .pool()
+                    .member(method.code.constant(call)?)
+                    .ok()?
+                    .name
+                    .decode();
+                self.advised
+                    .contains(&*name)
+                    .then(|| (call.offset, name.into_owned()))
             });
-        found.push(Declared { row: MethodRow::new(method), suggestion, calls: calls.collect() });
+        found.push(Declared {
+            row: MethodRow::new(method),
+            suggestion,
+            calls: calls.collect(),
+        });
         advice.map(drop)
     }
 
     fn merge(&self, into: &mut Vec<Declared>, from: Vec<Declared>) {
-        super::append(into, from);
+        crate::scan::append(into, from);
     }
 }

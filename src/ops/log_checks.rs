@@ -42,8 +42,15 @@ pub(super) fn check(need: Need, log: &Log) -> Complaints {
     }
     let needs_decisions = matches!(need, Need::Decisions | Need::Samples);
     let is_met = log.files.iter().any(|file| need.is_met_by(file));
-    for file in log.files.iter().filter(|file| file.kind != FileKind::Unknown) {
-        let missing: Vec<_> = log.missing_thread_logs(file).map(|path| path.display().to_string()).collect();
+    for file in log
+        .files
+        .iter()
+        .filter(|file| file.kind != FileKind::Unknown)
+    {
+        let missing: Vec<_> = log
+            .missing_thread_logs(file)
+            .map(|path| path.display().to_string())
+            .collect();
         let complaint = |cause: &str| Problem::new(file.path.display(), cause);
         if needs_decisions && !missing.is_empty() {
             complaints.problems.push(complaint(&format!(
@@ -52,7 +59,9 @@ pub(super) fn check(need: Need, log: &Log) -> Complaints {
                 missing.join(", ")
             )));
         } else if file.is_cut_off && (file.thread_logs.is_empty() || !missing.is_empty()) {
-            complaints.problems.push(complaint("the log is cut off, so some of it is missing"));
+            complaints
+                .problems
+                .push(complaint("the log is cut off, so some of it is missing"));
         } else if needs_decisions && is_largely_unread(file) {
             complaints.problems.push(complaint(&format!(
                 "{} lines look like inlining decisions and cannot be read, the first at line {}; each needs its \
@@ -61,7 +70,9 @@ pub(super) fn check(need: Need, log: &Log) -> Complaints {
                 file.first_unread_line.unwrap_or_default()
             )));
         } else if file.is_superseded && !needs_decisions {
-            complaints.warnings.push(complaint("left out, since another file is a later snapshot of the same JVM"));
+            complaints.warnings.push(complaint(
+                "left out, since another file is a later snapshot of the same JVM",
+            ));
         } else if file.is_unidentified && need.is_met_by(file) {
             complaints.warnings.push(complaint(
                 "nothing in it shows which run it is of, so it is added to the other files; \
@@ -72,7 +83,9 @@ pub(super) fn check(need: Need, log: &Log) -> Complaints {
                 "it agrees with another file, so they count as one run, but it has too little to be sure; \
                  logs from -XX:+LogCompilation name their process",
             ));
-        } else if need.is_met_by(file) || (file.origin == Origin::Record && (is_met || needs_decisions)) {
+        } else if need.is_met_by(file)
+            || (file.origin == Origin::Record && (is_met || needs_decisions))
+        {
             // The user did not choose the options of a recorded JVM, and a brief one among others is no news.
         } else if !is_met {
             complaints.problems.push(complaint(&lack(need, file.kind)));
@@ -94,8 +107,11 @@ fn helps(file: &FileSummary, log: &Log) -> bool {
         || file.kind == FileKind::TraceContents
         || (file.code_ranges > 0 && !log.native_samples.is_empty());
     // A piece of a rotated log may happen to have none of it.
-    let is_piece =
-        file.kind.is_text_log() && log.files.iter().any(|other| other.kind == file.kind && other.decisions > 0);
+    let is_piece = file.kind.is_text_log()
+        && log
+            .files
+            .iter()
+            .any(|other| other.kind == file.kind && other.decisions > 0);
     file.is_cut_off || file.kind == FileKind::ThreadLog || serves_samples || is_piece
 }
 
@@ -121,9 +137,13 @@ fn lack(need: Need, kind: FileKind) -> String {
             "JFR's stock settings leave them out. On JDK 17 and later, record with \
              -XX:StartFlightRecording:+jdk.CompilerInlining#enabled=true,filename=jit.jfr; or run"
         }
-        (_, FileKind::PrintCompilation) => "add -XX:+UnlockDiagnosticVMOptions -XX:+PrintInlining, or run",
+        (_, FileKind::PrintCompilation) => {
+            "add -XX:+UnlockDiagnosticVMOptions -XX:+PrintInlining, or run"
+        }
         (_, FileKind::UnifiedLog) => "add jit+inlining=debug to -Xlog, or run",
-        (_, FileKind::LogCompilation) => "the run was too short, or used no C1 or C2; run for longer",
+        (_, FileKind::LogCompilation) => {
+            "the run was too short, or used no C1 or C2; run for longer"
+        }
         _ => "this kind of file never does; run",
     };
     format!("it holds no {what}: {remedy} with {LOG_FLAGS}")

@@ -40,27 +40,42 @@ struct LogFile {
 
 impl Logs {
     /// Reads the files, and says what is wrong with those that lack what the command needs.
-    pub(super) fn read(&self, context: &mut Context, wanted: Wanted, need: Need) -> Result<Logged, Error> {
+    pub(super) fn read(
+        &self,
+        context: &mut Context,
+        wanted: Wanted,
+        need: Need,
+    ) -> Result<Logged, Error> {
         let mut logged = Logged::default();
-        if context.is_rehearsal {
-            return Ok(logged);
-        }
-        context.examined.extend_from_slice(&self.jit);
+        context.messages.examined.extend_from_slice(&self.jit);
         // By their real paths, so that neither naming a file twice nor the order of the options matters.
         let mut files = BTreeMap::new();
         let mut recorded_folders = BTreeMap::new();
         for root in &self.jit {
             let found = files_below(root);
             if found.is_empty() {
-                context.problems.push(Problem::new(root.display(), "the folder has no files"));
+                context
+                    .messages
+                    .problems
+                    .push(Problem::new(root.display(), "the folder has no files"));
             }
             for path in found {
-                context.guard(if path == Path::new(STDIN) { Path::new("/dev/stdin") } else { &path })?;
+                context.guard(if path == Path::new(STDIN) {
+                    Path::new("/dev/stdin")
+                } else {
+                    &path
+                })?;
                 let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
                 let is_recorded = *recorded_folders
                     .entry(real_path.with_file_name(""))
-                    .or_insert_with_key(|folder| path != Path::new(STDIN) && is_from_record(folder));
-                let origin = if is_recorded { Origin::Record } else { Origin::User };
+                    .or_insert_with_key(|folder| {
+                        path != Path::new(STDIN) && is_from_record(folder)
+                    });
+                let origin = if is_recorded {
+                    Origin::Record
+                } else {
+                    Origin::User
+                };
                 files.entry(real_path).or_insert(LogFile { path, origin });
             }
         }
@@ -75,33 +90,55 @@ impl Logs {
                 builder.read_file(&path, origin)
             };
             if let Err(error) = outcome {
-                context.problems.push(Problem::new(path.display(), error));
+                context
+                    .messages
+                    .problems
+                    .push(Problem::new(path.display(), error));
             }
         }
         logged.log = builder.build();
-        context.has_read |= logged.log.files.iter().any(|file| file.kind != FileKind::Unknown);
+        context.messages.has_read |= logged
+            .log
+            .files
+            .iter()
+            .any(|file| file.kind != FileKind::Unknown);
         let complaints = log_checks::check(need, &logged.log);
-        context.problems.extend(complaints.problems);
-        context.warnings.extend(complaints.warnings.iter().map(Problem::to_string));
+        context.messages.problems.extend(complaints.problems);
+        context
+            .messages
+            .warnings
+            .extend(complaints.warnings.iter().map(Problem::to_string));
         Ok(logged)
     }
 }
 
 impl Logged {
     fn add_manifest(&mut self, path: &Path, context: &mut Context) -> std::io::Result<()> {
-        let Some(manifest) = Manifest::read(&path.with_file_name(""))? else { return Ok(()) };
-        let (present, gone): (Vec<_>, Vec<_>) =
-            manifest.class_path_from_here().iter().cloned().partition(|entry| entry.exists());
+        let Some(manifest) = Manifest::read(&path.with_file_name(""))? else {
+            return Ok(());
+        };
+        let (present, gone): (Vec<_>, Vec<_>) = manifest
+            .class_path_from_here()
+            .iter()
+            .cloned()
+            .partition(|entry| entry.exists());
         self.class_path.extend(present);
         if !gone.is_empty() {
-            let names = crate::report::text::abridged(gone.iter().map(|entry| entry.display().to_string()), 3);
-            context
-                .warnings
-                .push(format!("the recorded class path is not all here; name these jars where they are: {names}"));
+            let names = crate::report::text::abridged(
+                gone.iter().map(|entry| entry.display().to_string()),
+                3,
+            );
+            context.messages.warnings.push(format!(
+                "the recorded class path is not all here; name these jars where they are: {names}"
+            ));
         }
         self.has_failed |= manifest.failure.is_some();
-        context.problems.extend(manifest.failure.map(|failure| Problem::new(&manifest.program, failure)));
-        context.warnings.extend(manifest.notes);
+        context.messages.problems.extend(
+            manifest
+                .failure
+                .map(|failure| Problem::new(&manifest.program, failure)),
+        );
+        context.messages.warnings.extend(manifest.notes);
         self.program.get_or_insert(manifest.program);
         Ok(())
     }
@@ -123,10 +160,16 @@ fn files_below(root: &Path) -> Vec<PathBuf> {
     if !root.is_dir() || root == Path::new(STDIN) {
         return vec![root.to_owned()];
     }
-    let is_shown =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
     let mut files = Vec::new();
-    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
+    for entry in WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_shown)
+    {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
             Ok(_) => {}

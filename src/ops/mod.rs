@@ -4,6 +4,7 @@ mod allocations;
 mod calls;
 mod check;
 mod code_cache;
+mod columns;
 mod compilations;
 mod context;
 mod counter;
@@ -19,7 +20,6 @@ mod join;
 mod log_checks;
 mod logs;
 mod map;
-mod method_row;
 mod next_opcode;
 mod opcodes;
 mod record;
@@ -29,15 +29,21 @@ mod sequences;
 mod sizes;
 mod why;
 
-pub use context::{Context, Error};
+pub use crate::scan::row::MethodRow;
+use crate::scan::{Keep, Plain};
+pub use context::{Context, Error, Messages, Request};
 pub use inputs::{Filters, Inputs};
 pub use logs::Logs;
-pub use method_row::{Keep, MethodRow, Plain};
 
 use crate::report::Report;
 
 /// A command: its options, and how to get from them to a report.
 pub trait Command {
+    /// The report's tables with no rows, so that a mistyped table or column shows before any work is done.
+    fn empty_report(&self) -> Report {
+        Report::default() // TEMPORARY: each command gives its own.
+    }
+
     /// Does the work. What could not be read is left in `context`, and is no error.
     fn run(&self, context: &mut Context) -> Result<Report, Error>;
 }
@@ -50,6 +56,10 @@ macro_rules! subcommands {
         pub enum Subcommand { $($name($module::Options)),* }
 
         impl Command for Subcommand {
+            fn empty_report(&self) -> Report {
+                match self { $(Self::$name(options) => options.empty_report()),* }
+            }
+
             fn run(&self, context: &mut Context) -> Result<Report, Error> {
                 match self { $(Self::$name(options) => options.run(context)),* }
             }
@@ -86,19 +96,17 @@ impl Subcommand {
     /// assert_eq!(report.tables[0].name(), "summary");
     /// # Ok::<(), jarscan::ops::Error>(())
     /// ```
-    pub fn parse(words: impl IntoIterator<Item: Into<std::ffi::OsString> + Clone>) -> Result<Self, Error> {
-        let definition = <Self as clap::Subcommand>::augment_subcommands(clap::Command::new("jarscan"));
-        let matches = definition.no_binary_name(true).try_get_matches_from(words).map_err(Error::new)?;
+    pub fn parse(
+        words: impl IntoIterator<Item: Into<std::ffi::OsString> + Clone>,
+    ) -> Result<Self, Error> {
+        let definition =
+            <Self as clap::Subcommand>::augment_subcommands(clap::Command::new("jarscan"));
+        let matches = definition
+            .no_binary_name(true)
+            .try_get_matches_from(words)
+            .map_err(Error::new)?;
         clap::FromArgMatches::from_arg_matches(&matches).map_err(Error::new)
     }
-}
-
-/// Merges two lists of rows that have no order yet, without copying the longer one.
-fn append<T>(into: &mut Vec<T>, mut from: Vec<T>) {
-    if from.len() > into.len() {
-        std::mem::swap(into, &mut from);
-    }
-    into.append(&mut from);
 }
 
 /// The candidate that starts with `mistyped`, or is a slip or two away from it.
@@ -107,9 +115,12 @@ pub fn likely_meant(mistyped: &str, candidates: impl Iterator<Item = String>) ->
     let bare = |word: &str| word.replace(['_', '-'], "");
     let typed = bare(mistyped);
     let scored = candidates.filter_map(|candidate| {
-        let (slips, is_start) =
-            (strsim::osa_distance(&typed, &bare(&candidate)), typed.len() > 2 && bare(&candidate).starts_with(&typed));
-        (is_start || slips <= (typed.len() / 3).min(2)).then_some(((slips > 0, !is_start, slips), candidate))
+        let (slips, is_start) = (
+            strsim::osa_distance(&typed, &bare(&candidate)),
+            typed.len() > 2 && bare(&candidate).starts_with(&typed),
+        );
+        (is_start || slips <= (typed.len() / 3).min(2))
+            .then_some(((slips > 0, !is_start, slips), candidate))
     });
     scored.min().map(|(_, candidate)| candidate)
 }

@@ -54,7 +54,10 @@ pub struct Pairs {
 
 impl Default for Pairs {
     fn default() -> Self {
-        Self { chains: Chains::default(), counts: vec![[0; Opcode::COUNT]; Opcode::COUNT] }
+        Self {
+            chains: Chains::default(),
+            counts: vec![[0; Opcode::COUNT]; Opcode::COUNT],
+        }
     }
 }
 
@@ -63,10 +66,21 @@ impl Pairs {
     pub fn ranked(&self) -> Vec<Pair> {
         let pairs = Opcode::all().zip(&self.counts).flat_map(|(first, counts)| {
             let after_first = counts.iter().sum();
-            Opcode::all().zip(counts).map(move |(next, &count)| Pair { first, next, count, after_first })
+            Opcode::all().zip(counts).map(move |(next, &count)| Pair {
+                first,
+                next,
+                count,
+                after_first,
+            })
         });
         let mut pairs: Vec<_> = pairs.filter(|pair| pair.count > 0).collect();
-        pairs.sort_by_key(|pair| (pair.first.mnemonic(), Reverse(pair.count), pair.next.mnemonic()));
+        pairs.sort_by_key(|pair| {
+            (
+                pair.first.mnemonic(),
+                Reverse(pair.count),
+                pair.next.mnemonic(),
+            )
+        });
         pairs
     }
 }
@@ -75,11 +89,17 @@ impl Operation for PairCount {
     type Tally = Pairs;
 
     #[inline]
-    fn visit_method(&self, Pairs { chains, counts }: &mut Pairs, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(
+        &self,
+        Pairs { chains, counts }: &mut Pairs,
+        method: &Method<'_>,
+    ) -> Result<(), class::Error> {
         let instructions = method.instructions()?;
         chains.link(&method.code, instructions)?;
         for start in 0..instructions.len() {
-            let mut chain = chains.from(instructions, start).map(|instruction| usize::from(instruction.opcode.byte()));
+            let mut chain = chains
+                .from(instructions, start)
+                .map(|instruction| usize::from(instruction.opcode.byte()));
             if let (Some(first), Some(next)) = (chain.next(), chain.next()) {
                 counts[first][next] += 1;
             }
@@ -89,6 +109,8 @@ impl Operation for PairCount {
 
     fn merge(&self, into: &mut Pairs, from: Pairs) {
         let totals = into.counts.as_flattened_mut().iter_mut();
-        totals.zip(from.counts.as_flattened()).for_each(|(total, count)| *total += count);
+        totals
+            .zip(from.counts.as_flattened())
+            .for_each(|(total, count)| *total += count);
     }
 }

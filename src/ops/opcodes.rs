@@ -44,7 +44,10 @@ impl Default for ByOpcode {
 impl ByOpcode {
     /// The opcodes that occur, most frequent first, then by byte.
     pub fn ranked(&self) -> Vec<(Opcode, u64)> {
-        let mut rows: Vec<_> = Opcode::all().zip(self.0).filter(|&(_, count)| count > 0).collect();
+        let mut rows: Vec<_> = Opcode::all()
+            .zip(self.0)
+            .filter(|&(_, count)| count > 0)
+            .collect();
         rows.sort_by_key(|&(_, count)| Reverse(count));
         rows
     }
@@ -55,11 +58,17 @@ impl Operation for OpcodeCount {
 
     #[inline]
     fn visit_method(&self, counts: &mut ByOpcode, method: &Method<'_>) -> Result<(), class::Error> {
-        method.instructions()?.iter().for_each(|instruction| counts.0[usize::from(instruction.opcode.byte())] += 1);
+        method
+            .instructions()?
+            .iter()
+            .for_each(|instruction| counts.0[usize::from(instruction.opcode.byte())] += 1);
         Ok(())
     }
 
     fn merge(&self, into: &mut ByOpcode, from: ByOpcode) {
-        into.0.iter_mut().zip(from.0).for_each(|(total, count)| *total += count);
+        into.0
+            .iter_mut()
+            .zip(from.0)
+            .for_each(|(total, count)| *total += count);
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::hot::Listing;
-use super::logs::{Logged, Logs};
+use super::logs::Logs;
 use super::{Command, Context, Error, Inputs};
 use crate::input::Problem;
 use crate::record::{Manifest, Profiler, Recorder};
@@ -46,20 +46,22 @@ pub struct Options {
 fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
     let with_unit = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
-    seconds().or_else(with_unit).filter(|duration| !duration.is_zero()).ok_or("give a time such as 30s or 5m")
+    seconds()
+        .or_else(with_unit)
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a time such as 30s or 5m")
 }
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        if context.is_rehearsal {
-            return self.listing.report(context, &Logged::default(), &[], &self.inputs.filters);
-        }
         // Every mistake must show before the program runs, since that can take hours.
         self.listing.reserve_output(context)?;
         self.inputs.filters.scanner()?;
         let mut paths = self.inputs.optional_paths(context)?;
         paths.iter().try_for_each(|path| {
-            fs::metadata(path).map_err(|error| Error::at(path, error)).and_then(|_| context.guard(path))
+            fs::metadata(path)
+                .map_err(|error| Error::at(path, error))
+                .and_then(|_| context.guard(path))
         })?;
         self.keep.as_deref().map_or(Ok(()), prepare_folder)?;
 
@@ -67,23 +69,42 @@ impl Command for Options {
             command: &self.command,
             profiler: self.profiler,
             duration: self.duration,
-            diverts_stdout: context.report_needs_stdout,
-            interrupt: &context.interrupt,
+            diverts_stdout: context.request.report_needs_stdout,
+            interrupt: &context.request.interrupt,
         };
         let mut recording = recorder.record().map_err(Error::new)?;
         // The arguments may hold secrets, so only the program's name gets into the report.
         let program = PathBuf::from(&self.command[0]);
         paths.append(&mut recording.class_path);
-        let manifest = Manifest::new(&program, &paths, recording.failure.clone(), recording.notes.clone());
+        let manifest = Manifest::new(
+            &program,
+            &paths,
+            recording.failure.clone(),
+            recording.notes.clone(),
+        );
         if let Err(error) = manifest.write(&recording.results()) {
-            context.problems.push(Problem::new(Manifest::FILE_NAME, error));
+            context
+                .messages
+                .problems
+                .push(Problem::new(Manifest::FILE_NAME, error));
         }
         let kept = self.keep.as_ref().filter(|folder| {
-            recording.keep(folder).map_err(|error| context.problems.push(Problem::new(folder.display(), error))).is_ok()
+            recording
+                .keep(folder)
+                .map_err(|error| {
+                    context
+                        .messages
+                        .problems
+                        .push(Problem::new(folder.display(), error))
+                })
+                .is_ok()
         });
-        let logs = Logs { jit: vec![kept.cloned().unwrap_or_else(|| recording.results())] };
+        let logs = Logs {
+            jit: vec![kept.cloned().unwrap_or_else(|| recording.results())],
+        };
         let logged = self.listing.read(context, &logs)?;
-        self.listing.report(context, &logged, &paths, &self.inputs.filters)
+        self.listing
+            .report(context, &logged, &paths, &self.inputs.filters)
     }
 }
 

@@ -27,9 +27,14 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let is_mnemonic = |path: &&std::path::PathBuf| !path.exists() && Step::parse(&path.to_string_lossy()).is_ok();
+        let is_mnemonic = |path: &&std::path::PathBuf| {
+            !path.exists() && Step::parse(&path.to_string_lossy()).is_ok()
+        };
         if let Some(path) = self.inputs.paths.first().filter(is_mnemonic) {
-            return Err(Error::at(path, "no such file; put commas between the instructions"));
+            return Err(Error::at(
+                path,
+                "no such file; put commas between the instructions",
+            ));
         }
         let (_, mut found) = context.scan(&self.inputs, &Search(self.sequence.clone(), Plain))?;
         found.par_sort_unstable();
@@ -39,7 +44,9 @@ impl Command for Options {
             .text("descriptor", |found| found.method.descriptor().into())
             .detail(3)
             .integer("offset", |found| found.offset)
-            .path("source", |found| found.method.class.source(found.line).into())
+            .path("source", |found| {
+                found.method.class.source(found.line).into()
+            })
             .detail(1)
             .path("jar", |found| (&found.method.class.home.label).into())
             .detail(2);
@@ -61,26 +68,52 @@ struct Step {
 impl Step {
     fn all() -> impl Iterator<Item = (String, Self)> {
         let plain = Opcode::all().filter(|opcode| *opcode != Opcode::WIDE);
-        let widened = Opcode::all().filter(|opcode| matches!(opcode.operands(), Operands::Local | Operands::Increment));
-        let plain = plain.map(|opcode| (opcode.mnemonic().to_owned(), Self { opcode, only_wide: false }));
-        plain.chain(widened.map(|opcode| (format!("{}_w", opcode.mnemonic()), Self { opcode, only_wide: true })))
+        let widened = Opcode::all()
+            .filter(|opcode| matches!(opcode.operands(), Operands::Local | Operands::Increment));
+        let plain = plain.map(|opcode| {
+            (
+                opcode.mnemonic().to_owned(),
+                Self {
+                    opcode,
+                    only_wide: false,
+                },
+            )
+        });
+        plain.chain(widened.map(|opcode| {
+            (
+                format!("{}_w", opcode.mnemonic()),
+                Self {
+                    opcode,
+                    only_wide: true,
+                },
+            )
+        }))
     }
 
     fn parse(word: &str) -> Result<Self, Error> {
         match Self::all().find(|(name, _)| name == word) {
-            Some((_, step)) if matches!(step.opcode.flow(), Flow::Subroutine | Flow::SubroutineReturn) => {
-                Err(Error::new(format_args!("'{word}' is part of no sequence; `jarscan opcodes` counts it")))
+            Some((_, step))
+                if matches!(
+                    step.opcode.flow(),
+                    Flow::Subroutine | Flow::SubroutineReturn
+                ) =>
+            {
+                Err(Error::new(format_args!(
+                    "'{word}' is part of no sequence; `jarscan opcodes` counts it"
+                )))
             }
             Some((_, step)) => Ok(step),
-            None if word == "wide" => {
-                Err(Error::new("'wide' is a prefix; name the widened instruction, as in iinc_w or iload_w"))
-            }
+            None if word == "wide" => Err(Error::new(
+                "'wide' is a prefix; name the widened instruction, as in iinc_w or iload_w",
+            )),
             None => {
                 let hint = likely_meant(word, Self::all().map(|(name, _)| name))
                     .map_or("the sequence comes before the paths".to_owned(), |guess| {
                         format!("did you mean '{guess}'?")
                     });
-                Err(Error::new(format_args!("'{word}' is not an instruction; {hint}")))
+                Err(Error::new(format_args!(
+                    "'{word}' is not an instruction; {hint}"
+                )))
             }
         }
     }
@@ -96,11 +129,20 @@ impl FromStr for Pattern {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = text.to_lowercase();
-        let words: Vec<_> = text.split([',', ' ']).filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = text
+            .split([',', ' '])
+            .filter(|word| !word.is_empty())
+            .collect();
         if !(1..=MAX_LENGTH).contains(&words.len()) {
-            return Err(Error::new(format_args!("a sequence has 1 to {MAX_LENGTH} instructions")));
+            return Err(Error::new(format_args!(
+                "a sequence has 1 to {MAX_LENGTH} instructions"
+            )));
         }
-        words.into_iter().map(Step::parse).collect::<Result<_, _>>().map(Self)
+        words
+            .into_iter()
+            .map(Step::parse)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -123,26 +165,43 @@ impl<K: Keep> Operation for Search<K> {
     type Tally = (Chains, Vec<Match<K::Row>>);
 
     #[inline]
-    fn visit_method(&self, (chains, found): &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(
+        &self,
+        (chains, found): &mut Self::Tally,
+        method: &Method<'_>,
+    ) -> Result<(), class::Error> {
         let (steps, instructions) = (&self.0.0, method.instructions()?);
-        let mut starts = (0..instructions.len()).filter(|&start| steps[0].matches(&instructions[start])).peekable();
+        let mut starts = (0..instructions.len())
+            .filter(|&start| steps[0].matches(&instructions[start]))
+            .peekable();
         if starts.peek().is_none() {
             return Ok(());
         }
         chains.link(&method.code, instructions)?;
         let mut starts = starts.filter(|&start| {
             let mut chain = chains.from(instructions, start);
-            steps.iter().all(|step| chain.next().is_some_and(|instruction| step.matches(instruction)))
+            steps.iter().all(|step| {
+                chain
+                    .next()
+                    .is_some_and(|instruction| step.matches(instruction))
+            })
         });
         if let Some(first) = starts.next() {
             let (kept, lines) = (Arc::new(self.1.keep(method)), Lines::of(&method.code));
-            let offsets = [first].into_iter().chain(starts).map(|start| instructions[start].offset);
-            found.extend(offsets.map(|offset| Match { method: Arc::clone(&kept), offset, line: lines.at(offset) }));
+            let offsets = [first]
+                .into_iter()
+                .chain(starts)
+                .map(|start| instructions[start].offset);
+            found.extend(offsets.map(|offset| Match {
+                method: Arc::clone(&kept),
+                offset,
+                line: lines.at(offset),
+            }));
         }
         Ok(())
     }
 
     fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
-        super::append(&mut into.1, from.1);
+        crate::scan::append(&mut into.1, from.1);
     }
 }

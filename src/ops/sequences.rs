@@ -32,7 +32,9 @@ impl Command for Options {
             .integer("count", |row| row.1)
             .percent("percent", total, |row| row.1);
         let title = format!("The most common runs of {} instructions", self.length);
-        Ok(Report::new(title, [table.build()]).count(total, "runs").count(distinct, "distinct"))
+        Ok(Report::new(title, [table.build()])
+            .count(total, "runs")
+            .count(distinct, "distinct"))
     }
 }
 
@@ -45,7 +47,11 @@ const PADDING: u8 = u8::MAX;
 impl<const WIDTH: usize> Hash for Run<WIDTH> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.as_chunks().0.iter().for_each(|&word| hasher.write_u64(u64::from_le_bytes(word)));
+        self.0
+            .as_chunks()
+            .0
+            .iter()
+            .for_each(|&word| hasher.write_u64(u64::from_le_bytes(word)));
     }
 }
 
@@ -59,12 +65,22 @@ impl Run {
 impl std::fmt::Display for Run {
     /// The mnemonics with commas between them, as `jarscan search` takes them.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.opcodes().map(Opcode::mnemonic).collect::<Vec<_>>().join(","))
+        f.write_str(
+            &self
+                .opcodes()
+                .map(Opcode::mnemonic)
+                .collect::<Vec<_>>()
+                .join(","),
+        )
     }
 }
 
 /// Each run of `length` instructions with its count, most frequent first, then by opcode.
-pub(super) fn count(context: &mut Context, inputs: &Inputs, length: usize) -> Result<Vec<(Run, u64)>, Error> {
+pub(super) fn count(
+    context: &mut Context,
+    inputs: &Inputs,
+    length: usize,
+) -> Result<Vec<(Run, u64)>, Error> {
     match length {
         // A key of one word makes the usual lengths faster.
         1..=8 => count_as::<8>(context, inputs, length),
@@ -78,7 +94,9 @@ pub(super) fn parse_length(text: &str) -> Result<usize, Error> {
 }
 
 fn bad_length() -> Error {
-    Error::new(format_args!("--length must be within the limit of 1 to {MAX_LENGTH} instructions"))
+    Error::new(format_args!(
+        "--length must be within the limit of 1 to {MAX_LENGTH} instructions"
+    ))
 }
 
 fn count_as<const WIDTH: usize>(
@@ -87,8 +105,16 @@ fn count_as<const WIDTH: usize>(
     length: usize,
 ) -> Result<Vec<(Run, u64)>, Error> {
     let (_, counts) = context.scan(inputs, &RunCount::<WIDTH> { length })?;
-    let widen = |run: Run<WIDTH>| Run(std::array::from_fn(|at| run.0.get(at).copied().unwrap_or(PADDING)));
-    Ok(counts.ranked().into_iter().map(|(run, count)| (widen(run), count)).collect())
+    let widen = |run: Run<WIDTH>| {
+        Run(std::array::from_fn(|at| {
+            run.0.get(at).copied().unwrap_or(PADDING)
+        }))
+    };
+    Ok(counts
+        .ranked()
+        .into_iter()
+        .map(|(run, count)| (widen(run), count))
+        .collect())
 }
 
 struct RunCount<const WIDTH: usize> {
@@ -99,13 +125,24 @@ impl<const WIDTH: usize> Operation for RunCount<WIDTH> {
     type Tally = (Chains, Counter<Run<WIDTH>>);
 
     #[inline]
-    fn visit_method(&self, (chains, counts): &mut Self::Tally, method: &Method<'_>) -> Result<(), class::Error> {
+    fn visit_method(
+        &self,
+        (chains, counts): &mut Self::Tally,
+        method: &Method<'_>,
+    ) -> Result<(), class::Error> {
         let instructions = method.instructions()?;
         chains.link(&method.code, instructions)?;
         for start in 0..instructions.len() {
             let mut run = [PADDING; WIDTH];
-            let filled = run.iter_mut().take(self.length).zip(chains.from(instructions, start));
-            if filled.map(|(byte, instruction)| *byte = instruction.opcode.byte()).count() == self.length {
+            let filled = run
+                .iter_mut()
+                .take(self.length)
+                .zip(chains.from(instructions, start));
+            if filled
+                .map(|(byte, instruction)| *byte = instruction.opcode.byte())
+                .count()
+                == self.length
+            {
                 counts.add(Run(run), 1);
             }
         }

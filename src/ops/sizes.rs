@@ -20,7 +20,14 @@ pub struct Options {
 
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let counts = context.scan(&self.inputs, &SizeCount { include_clinit: self.include_clinit })?.counts();
+        let counts = context
+            .scan(
+                &self.inputs,
+                &SizeCount {
+                    include_clinit: self.include_clinit,
+                },
+            )?
+            .counts();
         let total = counter::total(&counts);
         let rows = counts.iter().scan(0, |so_far, &(size, count)| {
             *so_far += count;
@@ -61,7 +68,10 @@ impl Sizes {
 
     /// Each size that occurs with its number of methods, smallest first.
     pub fn counts(&self) -> Vec<(u32, u64)> {
-        (0..).zip(self.0.iter().copied()).filter(|&(_, count)| count > 0).collect()
+        (0..)
+            .zip(self.0.iter().copied())
+            .filter(|&(_, count)| count > 0)
+            .collect()
     }
 }
 
@@ -77,15 +87,23 @@ impl Operation for SizeCount {
     }
 
     fn merge(&self, into: &mut Sizes, from: Sizes) {
-        from.counts().into_iter().for_each(|(size, count)| into.add(size, count));
+        from.counts()
+            .into_iter()
+            .for_each(|(size, count)| into.add(size, count));
     }
 }
 
 /// A histogram with HotSpot's limits marked, which filters `table` by its `size` column.
 pub(super) fn chart(counts: &[(u32, u64)], table: &'static str) -> Chart {
-    let marks =
-        vec![(MAX_INLINE_SIZE, "cold inline"), (FREQ_INLINE_SIZE, "hot inline"), (HUGE_METHOD_LIMIT, "compile")];
-    let bins = Bin::all(counts, &marks.iter().map(|&(size, _)| size).collect::<Vec<_>>());
+    let marks = vec![
+        (MAX_INLINE_SIZE, "cold inline"),
+        (FREQ_INLINE_SIZE, "hot inline"),
+        (HUGE_METHOD_LIMIT, "compile"),
+    ];
+    let bins = Bin::all(
+        counts,
+        &marks.iter().map(|&(size, _)| size).collect::<Vec<_>>(),
+    );
     Chart::Histogram(Histogram {
         title: "All methods by size".into(),
         table,

@@ -1,8 +1,8 @@
 //! The main scan with each method's breakdown.
 
 use super::{Keep, MethodRow};
+use crate::advice::{Breakdown, Purpose};
 use crate::class;
-use crate::flow::{Breakdown, Purpose};
 use crate::report::TableBuilder;
 use crate::scan::Method;
 
@@ -26,7 +26,9 @@ impl Keep for Why {
     type Row = Row;
 
     fn keep(&self, method: &Method<'_>) -> Row {
-        let analysis = method.analysis();
+        let analysis = method.instructions().and_then(|instructions| {
+            crate::advice::Analysis::new(&method.member, method.code, instructions)
+        });
         let analysed = analysis.as_ref().ok();
         Row {
             method: MethodRow::new(method),
@@ -42,10 +44,22 @@ impl Keep for Why {
 }
 
 pub(super) fn columns(table: TableBuilder<Row>) -> TableBuilder<Row> {
-    const NAMES: [&str; 7] = ["assert", "throw_path", "handler", "logging", "switch_table", "inlined", "other"];
+    const NAMES: [&str; 7] = [
+        "assert",
+        "throw_path",
+        "handler",
+        "logging",
+        "switch_table",
+        "inlined",
+        "other",
+    ];
     let purposes = NAMES.into_iter().zip(Purpose::ALL);
     let table = purposes.fold(table, |table, (name, purpose)| {
-        table.integer(name, move |row| row.breakdown.map(|breakdown| breakdown.of(purpose))).detail(2)
+        table
+            .integer(name, move |row| {
+                row.breakdown.map(|breakdown| breakdown.of(purpose))
+            })
+            .detail(2)
     });
     table.integer("size_after", |row| row.size_after)
 }

@@ -50,28 +50,50 @@ pub(super) fn without_class_name(member: &[u8]) -> &[u8] {
 
 /// Covers the instructions and their operands, but not what a recompile changes: pool indexes, jump
 /// distances, and the numbers in names.
-fn checksum(method: &Method<'_>, class_names: ClassNames, scratch: &mut Vec<u8>) -> Result<u32, Error> {
+fn checksum(
+    method: &Method<'_>,
+    class_names: ClassNames,
+    scratch: &mut Vec<u8>,
+) -> Result<u32, Error> {
     scratch.clear();
     let code = &method.code;
     for instruction in method.instructions()? {
-        scratch.push(if instruction.opcode == Opcode::LDC_W { Opcode::LDC } else { instruction.opcode }.byte());
+        scratch.push(
+            if instruction.opcode == Opcode::LDC_W {
+                Opcode::LDC
+            } else {
+                instruction.opcode
+            }
+            .byte(),
+        );
         if let Some(index) = code.constant(instruction) {
             let is_literal = (Opcode::LDC..=Opcode::LDC2_W).contains(&instruction.opcode);
             let pool = method.class.file.pool();
             // The descriptor would double the time, and hardly ever tells two lambdas apart.
             let [mut first, mut name, _descriptor] = pool.value(index)?;
             if class_names == ClassNames::LeftOut
-                && !matches!(pool.tag(index)?, Tag::String | Tag::Integer | Tag::Float | Tag::Long | Tag::Double)
+                && !matches!(
+                    pool.tag(index)?,
+                    Tag::String | Tag::Integer | Tag::Float | Tag::Long | Tag::Double
+                )
             {
                 first = &[];
                 name = without_class_name(name);
             }
             for part in [first, name].into_iter().filter(|part| !part.is_empty()) {
-                scratch.extend_from_slice(&if is_literal { part.into() } else { unnumbered(part) });
+                scratch.extend_from_slice(&if is_literal {
+                    part.into()
+                } else {
+                    unnumbered(part)
+                });
             }
         }
         scratch.extend(code.local(instruction).map(|local| local.slot as u8));
-        scratch.extend(code.number(instruction).into_iter().flat_map(i32::to_le_bytes));
+        scratch.extend(
+            code.number(instruction)
+                .into_iter()
+                .flat_map(i32::to_le_bytes),
+        );
     }
     Ok(crc32fast::hash(scratch))
 }
@@ -82,7 +104,8 @@ mod tests {
 
     #[test]
     fn a_moved_class_leaves_no_trace_in_the_names_of_members() {
-        let are_alike = |a: &str, b: &str| without_class_name(a.as_bytes()) == without_class_name(b.as_bytes());
+        let are_alike =
+            |a: &str, b: &str| without_class_name(a.as_bytes()) == without_class_name(b.as_bytes());
         assert!(are_alike("$SwitchMap$a$Color", "$SwitchMap$b$Color"));
         assert!(are_alike("$SWITCH_TABLE$a$Color", "$SWITCH_TABLE$b$Color"));
         assert!(are_alike("a$Parser$$next", "b$Reader$$next"));

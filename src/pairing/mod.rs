@@ -58,32 +58,70 @@ enum Scope {
 pub(crate) fn pair(old: &[Identity<'_>], new: &[Identity<'_>]) -> Vec<Pair> {
     let sides = [(false, old), (true, new)];
     let all = sides.iter().flat_map(|&(is_new, side)| {
-        side.iter().enumerate().map(move |(position, method)| Open { is_new, position, method })
+        side.iter().enumerate().map(move |(position, method)| Open {
+            is_new,
+            position,
+            method,
+        })
     });
-    let mut all: Vec<_> =
-        all.map(|open| ((unnumbered(open.method.name), unnumbered(open.method.class.as_bytes())), open)).collect();
-    all.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| (a.1.is_new, a.1.method).cmp(&(b.1.is_new, b.1.method))));
+    let mut all: Vec<_> = all
+        .map(|open| {
+            (
+                (
+                    unnumbered(open.method.name),
+                    unnumbered(open.method.class.as_bytes()),
+                ),
+                open,
+            )
+        })
+        .collect();
+    all.sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0)
+            .then_with(|| (a.1.is_new, a.1.method).cmp(&(b.1.is_new, b.1.method)))
+    });
 
     let mut pairs = Vec::new();
     for namesakes in all.chunk_by(|a, b| a.0 == b.0) {
-        if let [(_, old @ Open { is_new: false, .. }), (_, new @ Open { is_new: true, .. })] = namesakes {
+        if let [
+            (_, old @ Open { is_new: false, .. }),
+            (_, new @ Open { is_new: true, .. }),
+        ] = namesakes
+        {
             pairs.push((Some(old.position), Some(new.position)));
             continue;
         }
         let mut open: Vec<Open<'_>> = namesakes.iter().map(|(_, open)| *open).collect();
         let (all_open, first_pair) = (open.clone(), pairs.len());
-        for rule in [Rule::SameName, Rule::SameCode, Rule::SameNumbers, Rule::SameDescriptor, Rule::OnlyOneLeft] {
-            for scope in [Scope::SameJar, Scope::SameLibrary, Scope::SameRelease, Scope::Anywhere] {
+        for rule in [
+            Rule::SameName,
+            Rule::SameCode,
+            Rule::SameNumbers,
+            Rule::SameDescriptor,
+            Rule::OnlyOneLeft,
+        ] {
+            for scope in [
+                Scope::SameJar,
+                Scope::SameLibrary,
+                Scope::SameRelease,
+                Scope::Anywhere,
+            ] {
                 apply(rule, scope, &mut open, &mut pairs);
             }
         }
-        if let Some(in_order) = (!open.is_empty()).then(|| in_order(all_open, &pairs[first_pair..])).flatten() {
+        if let Some(in_order) = (!open.is_empty())
+            .then(|| in_order(all_open, &pairs[first_pair..]))
+            .flatten()
+        {
             pairs.splice(first_pair.., in_order);
             continue;
         }
-        pairs.extend(
-            open.iter().map(|open| if open.is_new { (None, Some(open.position)) } else { (Some(open.position), None) }),
-        );
+        pairs.extend(open.iter().map(|open| {
+            if open.is_new {
+                (None, Some(open.position))
+            } else {
+                (Some(open.position), None)
+            }
+        }));
     }
     pairs
 }
@@ -92,19 +130,39 @@ pub(crate) fn pair(old: &[Identity<'_>], new: &[Identity<'_>]) -> Vec<Pair> {
 /// descriptors in the same order, and that agrees with every pair that is already `certain`.
 fn in_order(mut all: Vec<Open<'_>>, certain: &[Pair]) -> Option<Vec<Pair>> {
     all.sort_by_key(|Open { is_new, method, .. }| {
-        (*is_new, method.class.len(), method.class, method.name.len(), method.name)
+        (
+            *is_new,
+            method.class.len(),
+            method.class,
+            method.name.len(),
+            method.name,
+        )
     });
     let (old, new) = all.split_at(all.partition_point(|open| !open.is_new));
     let is_distinct = |side: &[Open<'_>]| {
-        side.windows(2)
-            .all(|pair| (pair[0].method.class, pair[0].method.name) != (pair[1].method.class, pair[1].method.name))
+        side.windows(2).all(|pair| {
+            (pair[0].method.class, pair[0].method.name)
+                != (pair[1].method.class, pair[1].method.name)
+        })
     };
-    let is_alike = |(a, b): (&Open<'_>, &Open<'_>)| unnumbered(a.method.descriptor) == unnumbered(b.method.descriptor);
-    (old.len() == new.len() && is_distinct(old) && is_distinct(new) && old.iter().zip(new).all(is_alike))
-        .then_some(())?;
-    let mut pairs: Vec<Pair> = old.iter().zip(new).map(|(old, new)| (Some(old.position), Some(new.position))).collect();
+    let is_alike = |(a, b): (&Open<'_>, &Open<'_>)| {
+        unnumbered(a.method.descriptor) == unnumbered(b.method.descriptor)
+    };
+    (old.len() == new.len()
+        && is_distinct(old)
+        && is_distinct(new)
+        && old.iter().zip(new).all(is_alike))
+    .then_some(())?;
+    let mut pairs: Vec<Pair> = old
+        .iter()
+        .zip(new)
+        .map(|(old, new)| (Some(old.position), Some(new.position)))
+        .collect();
     pairs.sort_unstable();
-    certain.iter().all(|pair| pairs.binary_search(pair).is_ok()).then_some(pairs)
+    certain
+        .iter()
+        .all(|pair| pairs.binary_search(pair).is_ok())
+        .then_some(pairs)
 }
 
 /// A method that has no partner yet.
@@ -128,9 +186,16 @@ struct Key<'a> {
 fn key<'a>(rule: Rule, scope: Scope, method: &Identity<'a>) -> Key<'a> {
     let is_exact = matches!(rule, Rule::SameName | Rule::SameNumbers);
     Key {
-        fingerprint: method.fingerprint.filter(|_| matches!(rule, Rule::SameName | Rule::SameCode)),
-        descriptor: (rule != Rule::OnlyOneLeft)
-            .then(|| if is_exact { method.descriptor.into() } else { unnumbered(method.descriptor) }),
+        fingerprint: method
+            .fingerprint
+            .filter(|_| matches!(rule, Rule::SameName | Rule::SameCode)),
+        descriptor: (rule != Rule::OnlyOneLeft).then(|| {
+            if is_exact {
+                method.descriptor.into()
+            } else {
+                unnumbered(method.descriptor)
+            }
+        }),
         names: is_exact.then_some((method.name, method.class)),
         release: method.release.filter(|_| scope != Scope::Anywhere),
         jar: match scope {
@@ -145,17 +210,25 @@ fn apply<'a>(rule: Rule, scope: Scope, open: &mut Vec<Open<'a>>, pairs: &mut Vec
     if open.iter().all(|method| method.is_new) || open.iter().all(|method| !method.is_new) {
         return;
     }
-    let mut keyed: Vec<_> = open.iter().map(|open| (key(rule, scope, open.method), *open)).collect();
-    keyed.sort_by(|a, b| (&a.0, a.1.is_new, a.1.method.size).cmp(&(&b.0, b.1.is_new, b.1.method.size)));
+    let mut keyed: Vec<_> = open
+        .iter()
+        .map(|open| (key(rule, scope, open.method), *open))
+        .collect();
+    keyed.sort_by(|a, b| {
+        (&a.0, a.1.is_new, a.1.method.size).cmp(&(&b.0, b.1.is_new, b.1.method.size))
+    });
     let groups = || {
-        keyed.chunk_by(|a, b| a.0 == b.0).map(|group| group.split_at(group.partition_point(|(_, open)| !open.is_new)))
+        keyed
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|group| group.split_at(group.partition_point(|(_, open)| !open.is_new)))
     };
     if rule == Rule::SameNumbers && groups().any(|(old, new)| old.len() != new.len()) {
         return;
     }
     open.clear();
     for (old, new) in groups() {
-        let [mut old, mut new] = [old, new].map(|side| side.iter().map(|(_, open)| *open).collect::<Vec<_>>());
+        let [mut old, mut new] =
+            [old, new].map(|side| side.iter().map(|(_, open)| *open).collect::<Vec<_>>());
         // Among copies of the same method it does not matter which goes with which, if their sizes agree.
         if matches!(rule, Rule::SameName | Rule::SameCode) {
             pair_equal_sizes(&mut old, &mut new, pairs);
@@ -171,7 +244,9 @@ fn apply<'a>(rule: Rule, scope: Scope, open: &mut Vec<Open<'a>>, pairs: &mut Vec
 fn pair_equal_sizes<'a>(old: &mut Vec<Open<'a>>, new: &mut Vec<Open<'a>>, pairs: &mut Vec<Pair>) {
     let mut candidates = std::mem::take(new).into_iter().peekable();
     old.retain(|old| {
-        new.extend(std::iter::from_fn(|| candidates.next_if(|new| new.method.size < old.method.size)));
+        new.extend(std::iter::from_fn(|| {
+            candidates.next_if(|new| new.method.size < old.method.size)
+        }));
         let partner = candidates.next_if(|new| new.method.size == old.method.size);
         pairs.extend(partner.map(|new| (Some(old.position), Some(new.position))));
         partner.is_none()
@@ -198,9 +273,13 @@ mod tests {
                 shape: None,
             }
         }
-        let [old, new] = [old, new].map(|side| side.iter().map(|text| parse(text)).collect::<Vec<_>>());
+        let [old, new] =
+            [old, new].map(|side| side.iter().map(|text| parse(text)).collect::<Vec<_>>());
         let mut pairs = pair(&old, &new);
-        assert_eq!(pairs.iter().filter(|pair| pair.1.is_some()).count(), new.len());
+        assert_eq!(
+            pairs.iter().filter(|pair| pair.1.is_some()).count(),
+            new.len()
+        );
         pairs.retain(|pair| pair.0.is_some());
         pairs.sort();
         pairs.into_iter().map(|pair| pair.1).collect()
@@ -208,23 +287,44 @@ mod tests {
 
     #[test]
     fn a_descriptor_may_change_if_one_candidate_is_left() {
-        assert_eq!(partners(&["f (I) 9", "f (J) 8"], &["f (D) 7", "f (I) 6"]), [Some(1), Some(0)]);
+        assert_eq!(
+            partners(&["f (I) 9", "f (J) 8"], &["f (D) 7", "f (I) 6"]),
+            [Some(1), Some(0)]
+        );
         assert_eq!(partners(&["f (I) 9"], &["f (D) 9", "f (J) 6"]), [None]);
     }
 
     #[test]
     fn lambdas_follow_their_code_and_not_their_numbers() {
         let old = ["l$0 () 400 1", "l$1 () 500 2"];
-        assert_eq!(partners(&old, &["l$0 () 400 9", "l$1 () 400 1", "l$2 () 500 2"]), [Some(1), Some(2)]);
-        assert_eq!(partners(&old, &["l$0 () 410 7", "l$1 () 510 8"]), [Some(0), Some(1)]);
-        assert_eq!(partners(&old, &["l$9 () 390 7", "l$10 () 490 8"]), [Some(0), Some(1)]);
-        assert_eq!(partners(&old, &["l$0 () 5 9", "l$1 () 410 7", "l$2 () 510 8"]), [None, None]);
+        assert_eq!(
+            partners(&old, &["l$0 () 400 9", "l$1 () 400 1", "l$2 () 500 2"]),
+            [Some(1), Some(2)]
+        );
+        assert_eq!(
+            partners(&old, &["l$0 () 410 7", "l$1 () 510 8"]),
+            [Some(0), Some(1)]
+        );
+        assert_eq!(
+            partners(&old, &["l$9 () 390 7", "l$10 () 490 8"]),
+            [Some(0), Some(1)]
+        );
+        assert_eq!(
+            partners(&old, &["l$0 () 5 9", "l$1 () 410 7", "l$2 () 510 8"]),
+            [None, None]
+        );
     }
 
     #[test]
     fn copies_of_a_class_pair_within_their_library() {
         let old = ["f () 400 - a-1.jar", "f () 500 - b-1.jar"];
-        assert_eq!(partners(&old, &["f () 400 - b-2.jar", "f () 500 - a-2.jar"]), [Some(1), Some(0)]);
-        assert_eq!(partners(&old, &["f () 410 - c.jar", "f () 510 - d.jar"]), [None, None]);
+        assert_eq!(
+            partners(&old, &["f () 400 - b-2.jar", "f () 500 - a-2.jar"]),
+            [Some(1), Some(0)]
+        );
+        assert_eq!(
+            partners(&old, &["f () 410 - c.jar", "f () 510 - d.jar"]),
+            [None, None]
+        );
     }
 }

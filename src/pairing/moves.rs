@@ -22,7 +22,11 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn of(method: &Identity<'a>) -> Option<Self> {
-        Some(Self { shape: method.shape?, size: method.size, name: unnumbered(without_class_name(method.name)) })
+        Some(Self {
+            shape: method.shape?,
+            size: method.size,
+            name: unnumbered(without_class_name(method.name)),
+        })
     }
 }
 
@@ -35,7 +39,10 @@ pub(crate) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub fn new(methods: impl Iterator<Item = Identity<'a>>) -> Self {
-        let mut candidate = Self { simple_name: "", bodies: Vec::new() };
+        let mut candidate = Self {
+            simple_name: "",
+            bodies: Vec::new(),
+        };
         for method in methods {
             candidate.simple_name = method.class.rsplit('.').next().unwrap_or_default();
             candidate.bodies.extend(Body::of(&method));
@@ -50,7 +57,12 @@ impl<'a> Candidate<'a> {
             _ if self.bodies.is_empty() => Vec::new(),
             Step::SameCodeAndName => vec![(&self.bodies, self.simple_name)],
             Step::SameCode => vec![(&self.bodies, "")],
-            Step::SharedMethod => self.bodies.chunks(1).filter(|one| is_telling(one)).map(|one| (one, "")).collect(),
+            Step::SharedMethod => self
+                .bodies
+                .chunks(1)
+                .filter(|one| is_telling(one))
+                .map(|one| (one, ""))
+                .collect(),
         }
     }
 }
@@ -125,10 +137,25 @@ pub(crate) fn pair_moved(old: &[Identity<'_>], new: &[Identity<'_>]) -> Vec<Pair
         }
     }
     left.old.extend(waiting.into_values().flatten());
-    left.old.extend((0..old.len()).filter(|&at| old[at].shape.is_none()));
+    left.old
+        .extend((0..old.len()).filter(|&at| old[at].shape.is_none()));
 
-    let old_left: Vec<_> = left.old.iter().map(|&at| Identity { class: "", ..old[at] }).collect();
-    let new_left: Vec<_> = left.new.iter().map(|&at| Identity { class: "", ..new[at] }).collect();
+    let old_left: Vec<_> = left
+        .old
+        .iter()
+        .map(|&at| Identity {
+            class: "",
+            ..old[at]
+        })
+        .collect();
+    let new_left: Vec<_> = left
+        .new
+        .iter()
+        .map(|&at| Identity {
+            class: "",
+            ..new[at]
+        })
+        .collect();
     for (before, after) in pair(&old_left, &new_left) {
         pairs.push((before.map(|at| left.old[at]), after.map(|at| left.new[at])));
     }

@@ -12,10 +12,14 @@ fn starts_number(name: &[u8], at: usize) -> bool {
 /// Whether a recompile can give this name to something else.
 pub(crate) fn is_numbered(name: &[u8]) -> bool {
     let follows_mark = |mark: usize| {
-        [mark + 1, mark + "_closure".len()].into_iter().any(|at| at < name.len() && starts_number(name, at))
+        [mark + 1, mark + "_closure".len()]
+            .into_iter()
+            .any(|at| at < name.len() && starts_number(name, at))
     };
     // Numbers come last in most names that have them.
-    memchr::memchr3_iter(b'$', b'-', b'_', name).rev().any(follows_mark)
+    memchr::memchr3_iter(b'$', b'-', b'_', name)
+        .rev()
+        .any(follows_mark)
 }
 
 /// The name with `#` for each such number: `lambda$run$#`, `Outer$#`.
@@ -26,8 +30,16 @@ pub(crate) fn unnumbered(name: &[u8]) -> Cow<'_, [u8]> {
     let mut in_number = false;
     let kept = (0..name.len()).filter_map(|at| {
         let was_in_number = in_number;
-        in_number = if was_in_number { name[at].is_ascii_digit() } else { starts_number(name, at) };
-        if in_number { (!was_in_number).then_some(b'#') } else { Some(name[at]) }
+        in_number = if was_in_number {
+            name[at].is_ascii_digit()
+        } else {
+            starts_number(name, at)
+        };
+        if in_number {
+            (!was_in_number).then_some(b'#')
+        } else {
+            Some(name[at])
+        }
     });
     kept.collect()
 }
@@ -56,6 +68,9 @@ mod tests {
             "A$_f_closure#",
             "Tuple2$mcII",
         ];
-        assert_eq!(names.map(|name| unnumbered(name.as_bytes())), expected.map(str::as_bytes));
+        assert_eq!(
+            names.map(|name| unnumbered(name.as_bytes())),
+            expected.map(str::as_bytes)
+        );
     }
 }

@@ -16,7 +16,8 @@ const ASSUMED_START: Duration = Duration::from_secs(2);
 /// Where HotSpot keeps its own files. It does not follow `TMPDIR`.
 pub(super) static JVM_TEMP: LazyLock<PathBuf> = LazyLock::new(|| {
     if cfg!(target_os = "macos") {
-        let answer = super::ask(std::process::Command::new("/usr/bin/getconf").arg("DARWIN_USER_TEMP_DIR"));
+        let answer =
+            super::ask(std::process::Command::new("/usr/bin/getconf").arg("DARWIN_USER_TEMP_DIR"));
         answer.map_or_else(|_| std::env::temp_dir(), |folder| folder.trim().into())
     } else if cfg!(unix) {
         PathBuf::from("/tmp")
@@ -44,14 +45,21 @@ pub(super) fn wait_until_started(process: u32, is_wanted: impl Fn() -> bool) -> 
 }
 
 fn counters_file(process: u32) -> Option<PathBuf> {
-    let of_users = entries(&JVM_TEMP).into_iter().filter(|(name, _)| name.starts_with("hsperfdata_"));
-    of_users.map(|(_, folder)| folder.join(process.to_string())).find(|file| file.is_file())
+    let of_users = entries(&JVM_TEMP)
+        .into_iter()
+        .filter(|(name, _)| name.starts_with("hsperfdata_"));
+    of_users
+        .map(|(_, folder)| folder.join(process.to_string()))
+        .find(|file| file.is_file())
 }
 
 /// HotSpot sets this byte as the last step of its start-up.
 fn is_marked_accessible(counters: &Path) -> bool {
     let mut prologue = [0; 8];
-    File::open(counters).and_then(|mut file| file.read_exact(&mut prologue)).is_ok() && prologue[7] != 0
+    File::open(counters)
+        .and_then(|mut file| file.read_exact(&mut prologue))
+        .is_ok()
+        && prologue[7] != 0
 }
 
 /// A JVM that is killed leaves it behind.
@@ -73,15 +81,22 @@ pub(super) fn run(process: u32, _java_home: Option<&Path>, command: &str) -> io:
     stream.read_to_end(&mut answer)?;
     let answer = String::from_utf8_lossy(&answer);
     // The first line is a status, which many commands leave at 0 when they fail.
-    Ok(answer.split_once('\n').map_or("", |(_, text)| text).to_owned())
+    Ok(answer
+        .split_once('\n')
+        .map_or("", |(_, text)| text)
+        .to_owned())
 }
 
 /// Here attaching means starting a thread in the other process, which is left to the JDK's own tool.
 #[cfg(not(unix))]
 pub(super) fn run(process: u32, java_home: Option<&Path>, command: &str) -> io::Result<String> {
     // The home of JDK 8 is the `jre` folder inside it.
-    let homes = java_home.into_iter().flat_map(|home| home.ancestors().take(2));
-    let own = homes.map(|home| home.join("bin/jcmd.exe")).find(|jcmd| jcmd.is_file());
+    let homes = java_home
+        .into_iter()
+        .flat_map(|home| home.ancestors().take(2));
+    let own = homes
+        .map(|home| home.join("bin/jcmd.exe"))
+        .find(|jcmd| jcmd.is_file());
     let mut jcmd = std::process::Command::new(own.unwrap_or_else(|| "jcmd".into()));
     for variable in super::options::VARIABLES {
         jcmd.env_remove(variable);

@@ -29,13 +29,21 @@ impl Folders {
     pub fn create() -> Result<Self, Error> {
         let root = crate::scratch::private_folder()?;
         // The JVM's options have no way to escape these.
-        if root.path().to_str().is_none_or(|path| path.contains([',', '%', '"'])) {
+        if root
+            .path()
+            .to_str()
+            .is_none_or(|path| path.contains([',', '%', '"']))
+        {
             return Err(Error(format!(
                 "a JVM cannot write to {}; set TMPDIR to a path without , % or \"",
                 root.path().display()
             )));
         }
-        let inbox = tempfile::Builder::new().prefix("inbox-").rand_bytes(12).tempdir_in(root.path())?.keep();
+        let inbox = tempfile::Builder::new()
+            .prefix("inbox-")
+            .rand_bytes(12)
+            .tempdir_in(root.path())?
+            .keep();
         let folders = Self::around(&inbox);
         for folder in [&folders.private_inbox, &folders.results, &folders.work] {
             fs::create_dir(folder)?;
@@ -62,7 +70,9 @@ impl Folders {
 
     pub fn is_of_a_run(&self) -> bool {
         let name = self.root.file_name().unwrap_or_default().to_string_lossy();
-        self.root.is_absolute() && name.starts_with(crate::scratch::FOLDER_PREFIX) && self.inbox.is_dir()
+        self.root.is_absolute()
+            && name.starts_with(crate::scratch::FOLDER_PREFIX)
+            && self.inbox.is_dir()
     }
 
     /// Writes a file that a JVM of any user may be reading at this moment.
@@ -78,7 +88,9 @@ impl Folders {
         // What cannot be removed is left to the system.
         let _ = fs::remove_dir_all(&self.results);
         let _ = fs::remove_dir_all(&self.work);
-        let has_logs = entries(&self.inbox).iter().any(|(name, _)| name.starts_with(LOG_PREFIX));
+        let has_logs = entries(&self.inbox)
+            .iter()
+            .any(|(name, _)| name.starts_with(LOG_PREFIX));
         if has_logs || processes::may_name(&self.root) {
             return false;
         }
@@ -101,7 +113,11 @@ fn set_mode(_path: &Path, _mode: u32) -> io::Result<()> {
 #[cfg(unix)]
 pub(super) fn make_private(log: &Path) {
     use rustix::fs::{Mode, OFlags, fchmod, open};
-    if let Ok(file) = open(log, OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty()) {
+    if let Ok(file) = open(
+        log,
+        OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC,
+        Mode::empty(),
+    ) {
         let _ = fchmod(file, Mode::RUSR | Mode::WUSR);
     }
 }
@@ -112,5 +128,12 @@ pub(super) fn make_private(_log: &Path) {}
 /// The entries of a folder with their names, or none if it cannot be read.
 pub(super) fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
     let readable = fs::read_dir(folder).into_iter().flatten().flatten();
-    readable.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path())).collect()
+    readable
+        .map(|entry| {
+            (
+                entry.file_name().to_string_lossy().into_owned(),
+                entry.path(),
+            )
+        })
+        .collect()
 }

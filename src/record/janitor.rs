@@ -65,7 +65,9 @@ pub(super) struct Janitor {
 impl Janitor {
     pub fn start(folders: Folders) -> Self {
         // A run is worth making without one.
-        let process = PROGRAM.get().and_then(|program| spawn(program, &folders).ok());
+        let process = PROGRAM
+            .get()
+            .and_then(|program| spawn(program, &folders).ok());
         Self { folders, process }
     }
 }
@@ -73,7 +75,12 @@ impl Janitor {
 fn spawn(program: &Path, folders: &Folders) -> io::Result<Child> {
     let mut command = Command::new(program);
     // It must hold no folder and no stream that somebody waits for, and not get the signals meant for the command.
-    command.arg(ARGUMENT).current_dir("/").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .arg(ARGUMENT)
+        .current_dir("/")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]

@@ -15,9 +15,15 @@ pub(super) fn examine(program: &Path) -> Result<Option<Java<'_>>, Error> {
     let java = Java(program);
     let version = java.query(&["-version"]).unwrap_or_default();
     match version.lines().find(|line| {
-        line.contains(" VM") && ["J9", "Zero VM", "Zing", "Substrate"].iter().any(|other| line.contains(other))
+        line.contains(" VM")
+            && ["J9", "Zero VM", "Zing", "Substrate"]
+                .iter()
+                .any(|other| line.contains(other))
     }) {
-        Some(line) => Err(Error(format!("{} is not a HotSpot JVM with its compilers: {line}", program.display()))),
+        Some(line) => Err(Error(format!(
+            "{} is not a HotSpot JVM with its compilers: {line}",
+            program.display()
+        ))),
         None => Ok(Some(java)),
     }
 }

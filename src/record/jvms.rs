@@ -34,7 +34,13 @@ pub(super) struct Jvm {
 
 impl<'a> Jvms<'a> {
     pub fn new(folders: &'a Folders, usual_folder: Option<PathBuf>) -> Self {
-        Self { folders, by_process: BTreeMap::new(), strangers: HashSet::new(), usual_folder, notes: Vec::new() }
+        Self {
+            folders,
+            by_process: BTreeMap::new(),
+            strangers: HashSet::new(),
+            usual_folder,
+            notes: Vec::new(),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Jvm> {
@@ -46,13 +52,17 @@ impl<'a> Jvms<'a> {
     }
 
     pub fn running(&self) -> impl Iterator<Item = u32> {
-        self.iter().filter(|jvm| !jvm.has_ended).map(|jvm| jvm.process)
+        self.iter()
+            .filter(|jvm| !jvm.has_ended)
+            .map(|jvm| jvm.process)
     }
 
     /// Looks for new JVMs. Their class paths are read at once: Maven deletes the jar that lists a fork's.
     pub fn watch(&mut self) {
         for (name, log) in entries(&self.folders.inbox) {
-            let number = name.strip_prefix(LOG_PREFIX).and_then(|rest| rest.strip_suffix(".xml"));
+            let number = name
+                .strip_prefix(LOG_PREFIX)
+                .and_then(|rest| rest.strip_suffix(".xml"));
             if let Some(process) = number.and_then(|number| number.parse().ok())
                 && !self.by_process.contains_key(&process)
                 && log.symlink_metadata().is_ok_and(|about| about.is_file())
@@ -73,14 +83,23 @@ impl<'a> Jvms<'a> {
             } else if jvm.has_ended
                 && let Err(error) = jvm.deliver_default_log(self.usual_folder.as_deref())
             {
-                self.notes.push(format!("the log that JVM {} asked for could not be written: {error}", jvm.process));
+                self.notes.push(format!(
+                    "the log that JVM {} asked for could not be written: {error}",
+                    jvm.process
+                ));
             }
         }
     }
 
     fn add(&mut self, process: u32, log: PathBuf) {
         let is_users_log = !log.starts_with(&self.folders.inbox);
-        self.by_process.entry(process).or_insert(Jvm { process, head: None, has_ended: false, log, is_users_log });
+        self.by_process.entry(process).or_insert(Jvm {
+            process,
+            head: None,
+            has_ended: false,
+            log,
+            is_users_log,
+        });
     }
 
     /// Wherever the user's `-XX:LogFile` stands, its result is among the JVM's open files.
@@ -117,9 +136,14 @@ impl<'a> Jvms<'a> {
     /// Every entry that still exists, once.
     pub fn class_path(&self) -> Vec<PathBuf> {
         let heads = || self.iter().filter_map(|jvm| jvm.head.as_ref());
-        let entries = heads().flat_map(|head| &head.class_path).chain(heads().flat_map(|head| &head.java_home));
+        let entries = heads()
+            .flat_map(|head| &head.class_path)
+            .chain(heads().flat_map(|head| &head.java_home));
         let mut seen = HashSet::new();
-        entries.filter(|entry| entry.exists() && seen.insert(*entry)).cloned().collect()
+        entries
+            .filter(|entry| entry.exists() && seen.insert(*entry))
+            .cloned()
+            .collect()
     }
 
     /// Puts every JVM's decisions among the results.
@@ -186,12 +210,15 @@ impl Jvm {
 
     /// Our `-XX:LogFile` moves a log that the user asked for without naming it. This puts a copy where it belongs.
     fn deliver_default_log(&self, usual_folder: Option<&Path>) -> io::Result<()> {
-        let Some(head) = &self.head else { return Ok(()) };
+        let Some(head) = &self.head else {
+            return Ok(());
+        };
         if options::asks_for_default_log(&head.arguments)
             && let Some(folder) = head.shown_folder.as_deref().or(usual_folder)
         {
             let mut log = fs::File::open(&self.log)?;
-            let mut copy = fs::File::create_new(folder.join(format!("hotspot_pid{}.log", self.process)))?;
+            let mut copy =
+                fs::File::create_new(folder.join(format!("hotspot_pid{}.log", self.process)))?;
             io::copy(&mut log, &mut copy)?;
             #[cfg(unix)]
             {
@@ -216,7 +243,9 @@ impl Jvm {
     fn thread_logs(&self) -> Vec<(String, PathBuf)> {
         let ending = format!("_pid{}.log", self.process);
         let mut files = entries(&attach::JVM_TEMP);
-        files.retain(|(name, path)| name.starts_with("hs_c") && name.ends_with(&ending) && path.is_file());
+        files.retain(|(name, path)| {
+            name.starts_with("hs_c") && name.ends_with(&ending) && path.is_file()
+        });
         files
     }
 }
@@ -228,8 +257,10 @@ fn log_name(process: u32) -> String {
 fn open_log(process: u32) -> Option<PathBuf> {
     let files = processes::open_files(process);
     // Only a JVM with a thread log is worth reading the files of.
-    let is_thread_log =
-        |file: &PathBuf| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"hs_c"));
+    let is_thread_log = |file: &PathBuf| {
+        file.file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"hs_c"))
+    };
     if !files.iter().any(is_thread_log) {
         return None;
     }

@@ -28,12 +28,25 @@ pub(crate) struct Manifest {
 impl Manifest {
     pub const FILE_NAME: &str = "recording.json";
 
-    pub fn new(program: &Path, class_path: &[PathBuf], failure: Option<String>, notes: Vec<String>) -> Self {
-        let mut manifest = Self { program: program.display().to_string(), failure, notes, ..Self::default() };
+    pub fn new(
+        program: &Path,
+        class_path: &[PathBuf],
+        failure: Option<String>,
+        notes: Vec<String>,
+    ) -> Self {
+        let mut manifest = Self {
+            program: program.display().to_string(),
+            failure,
+            notes,
+            ..Self::default()
+        };
         manifest.written_by = WRITER.to_owned();
         // JSON can hold only Unicode.
         let is_text = |path: &PathBuf| path.to_str().is_some();
-        manifest.working_folder = std::env::current_dir().ok().filter(is_text).unwrap_or_default();
+        manifest.working_folder = std::env::current_dir()
+            .ok()
+            .filter(is_text)
+            .unwrap_or_default();
         for path in class_path {
             if let Some(absolute) = std::path::absolute(path).ok().filter(is_text) {
                 manifest.class_path.push(absolute);
@@ -59,7 +72,10 @@ impl Manifest {
     }
 
     pub fn write(&self, folder: &Path) -> io::Result<()> {
-        fs::write(folder.join(Self::FILE_NAME), serde_json::to_vec_pretty(self)?)
+        fs::write(
+            folder.join(Self::FILE_NAME),
+            serde_json::to_vec_pretty(self)?,
+        )
     }
 
     /// The class path, spelled as in `record`'s report if that spelling works from the current folder.

@@ -84,7 +84,10 @@ impl Recording {
         std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
         for file in fs::read_dir(self.results())? {
             let file = file?;
-            io::copy(&mut fs::File::open(file.path())?, &mut private.open(folder.join(file.file_name()))?)?;
+            io::copy(
+                &mut fs::File::open(file.path())?,
+                &mut private.open(folder.join(file.file_name()))?,
+            )?;
         }
         Ok(())
     }
@@ -93,8 +96,10 @@ impl Recording {
 impl Recorder<'_> {
     /// Checks the program and the profiler, then runs them to the end.
     pub fn record(&self) -> Result<Recording, Error> {
-        let (name, arguments) =
-            self.command.split_first().ok_or_else(|| Error("name a command after --".to_owned()))?;
+        let (name, arguments) = self
+            .command
+            .split_first()
+            .ok_or_else(|| Error("name a command after --".to_owned()))?;
         let program = find_program(Path::new(name))?;
         check_arguments(arguments)?;
         let java = java::examine(&program)?;
@@ -116,7 +121,12 @@ impl Recorder<'_> {
         notes.append(&mut jvms.notes);
         let class_path = jvms.class_path();
         jvms.remove_leftovers();
-        Ok(Recording { janitor, class_path, failure, notes })
+        Ok(Recording {
+            janitor,
+            class_path,
+            failure,
+            notes,
+        })
     }
 
     fn launch(
@@ -138,8 +148,11 @@ impl Recorder<'_> {
 
 fn find_program(name: &Path) -> Result<PathBuf, Error> {
     which::which(name).map_err(|_| {
-        let cause =
-            if name.is_file() { "it is not executable, or not on the PATH" } else { "there is no such program" };
+        let cause = if name.is_file() {
+            "it is not executable, or not on the PATH"
+        } else {
+            "there is no such program"
+        };
         Error(format!("{}: {cause}", name.display()))
     })
 }
@@ -148,7 +161,9 @@ fn check_arguments(arguments: &[OsString]) -> Result<(), Error> {
     for word in arguments.iter().filter_map(|argument| argument.to_str()) {
         let hides_log = word.starts_with("-XX:LogFile=") && !processes::are_visible();
         if hides_log || word == "-XX:-LogCompilation" {
-            return Err(Error(format!("{word} would take the log away; leave it out, and use --keep to keep the log")));
+            return Err(Error(format!(
+                "{word} would take the log away; leave it out, and use --keep to keep the log"
+            )));
         }
     }
     Ok(())
@@ -163,12 +178,21 @@ fn collect(
     notes: &mut Vec<String>,
 ) -> Option<String> {
     // A JVM says nothing when it cannot write its log.
-    let room = jvms.collect_logs(notes).and_then(|()| fs::write(folders.work.join("room"), [0; 1 << 16]));
+    let room = jvms
+        .collect_logs(notes)
+        .and_then(|()| fs::write(folders.work.join("room"), [0; 1 << 16]));
     let exported = driver.export(folders, jvms);
-    notes.extend(exported.shortfall.map(|cause| format!("samples are missing: {cause}")));
+    notes.extend(
+        exported
+            .shortfall
+            .map(|cause| format!("samples are missing: {cause}")),
+    );
 
     let mut failures = Vec::new();
-    let status = exported.failure_code.map(|code| format!("exit status: {code}")).or_else(|| failure(ended.status));
+    let status = exported
+        .failure_code
+        .map(|code| format!("exit status: {code}"))
+        .or_else(|| failure(ended.status));
     if let Some(status) = status
         && !ended.was_stopped
     {
@@ -180,9 +204,16 @@ fn collect(
         } else {
             "set TMPDIR to a folder with room"
         };
-        failures.push(format!("its logs are incomplete: {}: {error}; {remedy}", std::env::temp_dir().display()));
+        failures.push(format!(
+            "its logs are incomplete: {}: {error}; {remedy}",
+            std::env::temp_dir().display()
+        ));
     }
-    if failures.is_empty() { None } else { Some(failures.join(", and ")) }
+    if failures.is_empty() {
+        None
+    } else {
+        Some(failures.join(", and "))
+    }
 }
 
 fn no_jvm(name: &Path, failure: Option<String>) -> Error {
@@ -203,14 +234,24 @@ fn failure(status: ExitStatus) -> Option<String> {
 
 /// Runs a helper program to its end, and returns all that it printed.
 fn ask(command: &mut Command) -> Result<String, String> {
-    let name = Path::new(command.get_program()).file_name().unwrap_or_default().display().to_string();
-    let output = command.stdin(Stdio::null()).output().map_err(|error| format!("{name}: {error}"))?;
+    let name = Path::new(command.get_program())
+        .file_name()
+        .unwrap_or_default()
+        .display()
+        .to_string();
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| format!("{name}: {error}"))?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     match failure(output.status) {
         None => Ok(text),
         Some(status) => Err(format!(
             "{name} failed with {status}: {}",
-            text.split_whitespace().take(60).collect::<Vec<_>>().join(" ")
+            text.split_whitespace()
+                .take(60)
+                .collect::<Vec<_>>()
+                .join(" ")
         )),
     }
 }

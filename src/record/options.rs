@@ -27,7 +27,11 @@ const UNLOCK: &str = "-XX:+UnlockDiagnosticVMOptions";
 
 /// Without the second, a sample counts for the method that has the nearest safepoint. Without the third, attaching
 /// takes a SIGQUIT, which can kill a JVM or print a thread dump.
-const FLAGS: [&str; 3] = ["LogCompilation", "DebugNonSafepoints", "StartAttachListener"];
+const FLAGS: [&str; 3] = [
+    "LogCompilation",
+    "DebugNonSafepoints",
+    "StartAttachListener",
+];
 
 fn switch(folders: &Folders) -> PathBuf {
     folders.root.join("options")
@@ -40,11 +44,21 @@ fn cancellation(folders: &Folders) -> PathBuf {
 
 pub(super) fn switch_on(command: &mut Command, folders: &Folders) -> io::Result<()> {
     folders.swap_in(&switch(folders), "")?;
-    folders.swap_in(&cancellation(folders), &(cancelling_options().join("\n") + "\n"))?;
-    let mut options = vec![UNLOCK.to_owned(), format!("-XX:LogFile={}", folders.inbox.join("jit-%p.xml").display())];
+    folders.swap_in(
+        &cancellation(folders),
+        &(cancelling_options().join("\n") + "\n"),
+    )?;
+    let mut options = vec![
+        UNLOCK.to_owned(),
+        format!("-XX:LogFile={}", folders.inbox.join("jit-%p.xml").display()),
+    ];
     options.extend(FLAGS.map(|flag| format!("-XX:+{flag}")));
     prepend(command, JVM_VARIABLE, &options);
-    prepend(command, LAUNCHER_VARIABLE, &[format!("@{}", switch(folders).display())]);
+    prepend(
+        command,
+        LAUNCHER_VARIABLE,
+        &[format!("@{}", switch(folders).display())],
+    );
     Ok(())
 }
 
@@ -58,8 +72,15 @@ fn cancelling_options() -> Vec<String> {
     options.extend(FLAGS.map(|flag| format!("-XX:-{flag}")));
     // The switch is read after the user's variable, so it must repeat what that says about the same flags.
     for own in words(&std::env::var(JVM_VARIABLE).unwrap_or_default()) {
-        if own.starts_with("-XX:LogFile=") || FLAGS.iter().any(|flag| own.get("-XX:+".len()..) == Some(flag)) {
-            options.push(format!("\"{}\"", own.replace('\\', "\\\\").replace('"', "\\\"")));
+        if own.starts_with("-XX:LogFile=")
+            || FLAGS
+                .iter()
+                .any(|flag| own.get("-XX:+".len()..) == Some(flag))
+        {
+            options.push(format!(
+                "\"{}\"",
+                own.replace('\\', "\\\\").replace('"', "\\\"")
+            ));
         }
     }
     options
@@ -69,7 +90,8 @@ fn cancelling_options() -> Vec<String> {
 pub(super) fn asks_for_default_log(arguments: &str) -> bool {
     // Ours always come together, and a fork may have them twice.
     let ours = arguments.matches("-XX:LogFile=").count();
-    arguments.matches("-XX:+LogCompilation").count() > ours || arguments.contains("-XX:+LogVMOutput")
+    arguments.matches("-XX:+LogCompilation").count() > ours
+        || arguments.contains("-XX:+LogVMOutput")
 }
 
 /// Splits a variable as the JVM does: at white space that is outside quotes.
@@ -91,8 +113,13 @@ fn words(text: &str) -> Vec<String> {
 
 /// The last mention of a flag counts, so the user's own options win.
 fn prepend(command: &mut Command, variable: &str, options: &[String]) {
-    let quoted =
-        |option: &String| if option.contains([' ', '\t', '\'']) { format!("\"{option}\"") } else { option.clone() };
+    let quoted = |option: &String| {
+        if option.contains([' ', '\t', '\'']) {
+            format!("\"{option}\"")
+        } else {
+            option.clone()
+        }
+    };
     let mut all = OsString::from(options.iter().map(quoted).collect::<Vec<_>>().join(" "));
     if let Some(own) = std::env::var_os(variable) {
         all.push(" ");

@@ -23,8 +23,12 @@ pub(super) fn can_change_user() -> bool {
 
 /// Every other process of the system, in rising order.
 pub(super) fn all() -> Vec<u32> {
-    let numbered = entries(Path::new("/proc")).into_iter().filter_map(|(name, _)| name.parse().ok());
-    numbered.filter(|&process| process != std::process::id()).collect()
+    let numbered = entries(Path::new("/proc"))
+        .into_iter()
+        .filter_map(|(name, _)| name.parse().ok());
+    numbered
+        .filter(|&process| process != std::process::id())
+        .collect()
 }
 
 /// `None` if the environment cannot be seen, as in the middle of `exec`.
@@ -33,7 +37,9 @@ pub(super) fn inherits(process: u32, folder: &Path) -> Option<bool> {
 }
 
 fn mentions(process: u32, file: &str, folder: &Path) -> Option<bool> {
-    let text = fs::read(format!("/proc/{process}/{file}")).ok().filter(|text| !text.is_empty())?;
+    let text = fs::read(format!("/proc/{process}/{file}"))
+        .ok()
+        .filter(|text| !text.is_empty())?;
     Some(memchr::memmem::find(&text, folder.as_os_str().as_encoded_bytes()).is_some())
 }
 
@@ -49,7 +55,10 @@ pub(super) fn may_name(folder: &Path) -> bool {
     }
     // One look can miss a process that forks and exits, or that is in the middle of `exec`.
     for _ in 0..3 {
-        if all().into_iter().any(|process| names(process, folder) || hides_environment(process)) {
+        if all()
+            .into_iter()
+            .any(|process| names(process, folder) || hides_environment(process))
+        {
             return true;
         }
         std::thread::sleep(Duration::from_millis(5));
@@ -63,7 +72,9 @@ fn hides_environment(process: u32) -> bool {
     let is_hidden = match fs::read(format!("/proc/{process}/environ")) {
         Ok(shown) => !shown.is_empty() && (!shown.contains(&b'=') || shown.ends_with(b"\0\0")),
         Err(error) => {
-            error.kind() == std::io::ErrorKind::PermissionDenied && can_change_user() && has_arguments(process)
+            error.kind() == std::io::ErrorKind::PermissionDenied
+                && can_change_user()
+                && has_arguments(process)
         }
     };
     is_hidden && start_time(process) >= start_time(std::process::id())
@@ -77,12 +88,21 @@ fn has_arguments(process: u32) -> bool {
 fn start_time(process: u32) -> Option<u64> {
     const FIELDS_AFTER_NAME: usize = 19;
     let status = fs::read(format!("/proc/{process}/stat")).ok()?;
-    String::from_utf8_lossy(&status).rsplit_once(") ")?.1.split(' ').nth(FIELDS_AFTER_NAME)?.parse().ok()
+    String::from_utf8_lossy(&status)
+        .rsplit_once(") ")?
+        .1
+        .split(' ')
+        .nth(FIELDS_AFTER_NAME)?
+        .parse()
+        .ok()
 }
 
 pub(super) fn open_files(process: u32) -> Vec<PathBuf> {
     let descriptors = entries(Path::new(&format!("/proc/{process}/fd")));
-    descriptors.into_iter().filter_map(|(_, link)| fs::read_link(link).ok()).collect()
+    descriptors
+        .into_iter()
+        .filter_map(|(_, link)| fs::read_link(link).ok())
+        .collect()
 }
 
 #[cfg(unix)]
@@ -98,6 +118,8 @@ pub(super) fn jvm_exists(process: u32, _log: &Path) -> bool {
 #[cfg(windows)]
 pub(super) fn jvm_exists(_process: u32, log: &Path) -> bool {
     const SHARING_VIOLATION: i32 = 32;
-    let opened = std::os::windows::fs::OpenOptionsExt::share_mode(fs::File::options().read(true), 0).open(log);
+    let opened =
+        std::os::windows::fs::OpenOptionsExt::share_mode(fs::File::options().read(true), 0)
+            .open(log);
     opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
 }

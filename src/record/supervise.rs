@@ -62,7 +62,9 @@ pub(super) fn run(
     folders: &Folders,
 ) -> io::Result<Ended> {
     recorder.interrupt.is_expected.store(true, SeqCst);
-    let ended = command.spawn().and_then(|mut child| wait(&mut child, jvms, recorder, driver, folders));
+    let ended = command
+        .spawn()
+        .and_then(|mut child| wait(&mut child, jvms, recorder, driver, folders));
     recorder.interrupt.is_expected.store(false, SeqCst);
     ended
 }
@@ -80,17 +82,28 @@ fn wait(
         jvms.watch();
         driver.watch(folders, jvms);
         if recorder.interrupt.take()
-            || (status.is_none() && recorder.duration.is_some_and(|duration| started.elapsed() >= duration))
+            || (status.is_none()
+                && recorder
+                    .duration
+                    .is_some_and(|duration| started.elapsed() >= duration))
         {
             recorder.interrupt.is_stopping.store(true, SeqCst);
-            return shut_down(child, jvms, recorder.interrupt, driver.is_wrapper())
-                .map(|status| Ended { status, was_stopped: true });
+            return shut_down(child, jvms, recorder.interrupt, driver.is_wrapper()).map(|status| {
+                Ended {
+                    status,
+                    was_stopped: true,
+                }
+            });
         }
         if let Some(status) = status {
             let waited = ended.get_or_insert_with(Instant::now).elapsed();
-            let is_busy = jvms.running().next().is_some() || (waited < START_GRACE && !jvms.all_processes().is_empty());
+            let is_busy = jvms.running().next().is_some()
+                || (waited < START_GRACE && !jvms.all_processes().is_empty());
             if !is_busy || waited > STRAGGLER_GRACE {
-                return Ok(Ended { status, was_stopped: false });
+                return Ok(Ended {
+                    status,
+                    was_stopped: false,
+                });
             }
         }
         std::thread::sleep(POLL);
@@ -118,7 +131,10 @@ fn shut_down(
             (by_force, others) = (true, jvms.all_processes());
         }
         let is_childs_turn = status.is_none() && (!is_wrapper || since.elapsed() > WRAPPER_GRACE);
-        let (own, is_overdue) = (child.id(), !is_wrapper || since.elapsed() > SHUTDOWN_GRACE + WRAPPER_GRACE);
+        let (own, is_overdue) = (
+            child.id(),
+            !is_wrapper || since.elapsed() > SHUTDOWN_GRACE + WRAPPER_GRACE,
+        );
         // A script comes before its JVM, so that it does not go on to its next line.
         let processes = is_childs_turn
             .then_some(own)
@@ -154,7 +170,8 @@ fn stop(process: u32, by_force: bool, child: &mut Child) {
     }
     if by_force || is_waited_for() {
         // It may have ended by itself since it was last seen.
-        let _ = super::ask(Command::new("taskkill").args(["/F", "/T", "/PID", &process.to_string()]));
+        let _ =
+            super::ask(Command::new("taskkill").args(["/F", "/T", "/PID", &process.to_string()]));
     }
     if is_child {
         let _ = child.kill();

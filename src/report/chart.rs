@@ -52,19 +52,38 @@ impl Bin {
     /// Sums `(value, count)` pairs into bins that end at round numbers and at each of `marks`.
     pub fn all(counts: &[(u32, u64)], marks: &[u32]) -> Vec<Self> {
         const STEPS: [u64; 10] = [10, 13, 16, 20, 25, 32, 40, 50, 65, 80];
-        let round = (0..9).flat_map(|power| STEPS.map(|step| (step * 10u64.pow(power) / 10) as u32));
+        let round =
+            (0..9).flat_map(|power| STEPS.map(|step| (step * 10u64.pow(power) / 10) as u32));
         // A round number next to a mark would leave a sliver of a bin.
         let round = round.filter(|edge| marks.iter().all(|mark| edge.abs_diff(*mark) > mark / 8));
-        let mut edges: Vec<u32> = round.chain(marks.iter().copied()).filter(|&edge| edge > 0).collect();
+        let mut edges: Vec<u32> = round
+            .chain(marks.iter().copied())
+            .filter(|&edge| edge > 0)
+            .collect();
         edges.sort_unstable();
         edges.dedup();
 
-        let last = counts.iter().map(|&(value, _)| value).chain(marks.iter().map(|mark| mark.saturating_add(1))).max();
-        let lows = [1].into_iter().chain(edges.iter().map(|edge| edge.saturating_add(1)));
-        let bins = lows.zip(&edges).take_while(|&(low, _)| Some(low) <= last).map(|(low, &high)| {
-            let inside = counts.iter().filter(|(value, _)| (low..=high).contains(value));
-            Self { low, high, count: inside.map(|(_, count)| count).sum() }
-        });
+        let last = counts
+            .iter()
+            .map(|&(value, _)| value)
+            .chain(marks.iter().map(|mark| mark.saturating_add(1)))
+            .max();
+        let lows = [1]
+            .into_iter()
+            .chain(edges.iter().map(|edge| edge.saturating_add(1)));
+        let bins = lows
+            .zip(&edges)
+            .take_while(|&(low, _)| Some(low) <= last)
+            .map(|(low, &high)| {
+                let inside = counts
+                    .iter()
+                    .filter(|(value, _)| (low..=high).contains(value));
+                Self {
+                    low,
+                    high,
+                    count: inside.map(|(_, count)| count).sum(),
+                }
+            });
         bins.collect()
     }
 }
@@ -78,6 +97,10 @@ mod tests {
         let counts: Vec<_> = (1..=65_535).map(|value| (value, 1)).collect();
         let bins = Bin::all(&counts, &[35, 325, 8000]);
         assert_eq!(bins.iter().map(|bin| bin.count).sum::<u64>(), 65_535);
-        assert!([36, 326, 8001].iter().all(|&low| bins.iter().any(|bin| bin.low == low)));
+        assert!(
+            [36, 326, 8001]
+                .iter()
+                .all(|&low| bins.iter().any(|bin| bin.low == low))
+        );
     }
 }

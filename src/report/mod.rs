@@ -42,32 +42,47 @@ pub struct UnknownName {
 }
 
 /// The position of `name` in `known`.
-fn position(what: &'static str, name: &str, known: Vec<&'static str>) -> Result<usize, UnknownName> {
-    known.iter().position(|known| *known == name.trim()).ok_or_else(|| UnknownName {
-        what,
-        name: name.to_owned(),
-        known,
-    })
+fn position(
+    what: &'static str,
+    name: &str,
+    known: Vec<&'static str>,
+) -> Result<usize, UnknownName> {
+    known
+        .iter()
+        .position(|known| *known == name.trim())
+        .ok_or_else(|| UnknownName {
+            what,
+            name: name.to_owned(),
+            known,
+        })
 }
 
 impl Report {
     /// A report of these tables.
     pub fn new(title: impl Into<String>, tables: impl IntoIterator<Item = Table>) -> Self {
-        Self { title: title.into(), tables: tables.into_iter().collect(), ..Self::default() }
+        Self {
+            title: title.into(),
+            tables: tables.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     /// The headline on one line.
     pub fn summary(&self) -> String {
-        let counts = self
-            .headline
-            .iter()
-            .map(|(count, label)| format!("{} {}", text::grouped(*count), text::agreeing(*count, label)));
+        let counts = self.headline.iter().map(|(count, label)| {
+            format!(
+                "{} {}",
+                text::grouped(*count),
+                text::agreeing(*count, label)
+            )
+        });
         counts.collect::<Vec<_>>().join("; ")
     }
 
     /// The first table with its companions, and the others.
     pub fn split_lead(&self) -> (&[Table], &[Table]) {
-        self.tables.split_at(self.tables.len().min(1 + self.companions))
+        self.tables
+            .split_at(self.tables.len().min(1 + self.companions))
     }
 
     /// Adds a count to the headline.

@@ -43,7 +43,11 @@ impl From<String> for Cell<'_> {
 impl From<f64> for Cell<'_> {
     /// Rounds to three places. A division by zero gives an empty cell.
     fn from(number: f64) -> Self {
-        if number.is_finite() { Self::Decimal((number * 1e3).round() / 1e3) } else { Self::Empty }
+        if number.is_finite() {
+            Self::Decimal((number * 1e3).round() / 1e3)
+        } else {
+            Self::Empty
+        }
     }
 }
 
@@ -149,7 +153,14 @@ impl Table {
     /// Starts a table over `rows`. Each column is a function of a row.
     pub fn of<R>(name: &'static str, rows: impl Into<Arc<Vec<R>>>) -> TableBuilder<R> {
         let rows = rows.into();
-        TableBuilder { table: Self { name, rows: rows.len(), columns: Vec::new() }, rows }
+        TableBuilder {
+            table: Self {
+                name,
+                rows: rows.len(),
+                columns: Vec::new(),
+            },
+            rows,
+        }
     }
 
     /// The name in every format.
@@ -169,7 +180,11 @@ impl Table {
 
     /// The column of this name.
     pub fn column(&self, name: &str) -> Result<&Column, UnknownName> {
-        Ok(&self.columns[super::position("column", name, self.columns.iter().map(|column| column.name).collect())?])
+        Ok(&self.columns[super::position(
+            "column",
+            name,
+            self.columns.iter().map(|column| column.name).collect(),
+        )?])
     }
 
     /// Keeps the first `rows` rows.
@@ -183,7 +198,10 @@ impl Table {
         for name in names {
             let column = self.column(name.as_ref())?;
             if kept.iter().all(|other| other.name != column.name) {
-                kept.push(Column { detail: 0, ..column.clone() });
+                kept.push(Column {
+                    detail: 0,
+                    ..column.clone()
+                });
             }
         }
         self.columns = kept;
@@ -198,24 +216,50 @@ pub struct TableBuilder<R> {
 }
 
 impl<R: Send + Sync + 'static> TableBuilder<R> {
-    fn column(mut self, name: &'static str, kind: Kind, read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static) -> Self {
-        let cells = Arc::new(Field { rows: Arc::clone(&self.rows), read });
-        self.table.columns.push(Column { name, kind, detail: 0, has_bars: false, cells });
+    fn column(
+        mut self,
+        name: &'static str,
+        kind: Kind,
+        read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static,
+    ) -> Self {
+        let cells = Arc::new(Field {
+            rows: Arc::clone(&self.rows),
+            read,
+        });
+        self.table.columns.push(Column {
+            name,
+            kind,
+            detail: 0,
+            has_bars: false,
+            cells,
+        });
         self
     }
 
     /// Adds a column of text.
-    pub fn text(self, name: &'static str, read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static) -> Self {
+    pub fn text(
+        self,
+        name: &'static str,
+        read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static,
+    ) -> Self {
         self.column(name, Kind::Text, read)
     }
 
     /// Adds a column of paths or qualified names.
-    pub fn path(self, name: &'static str, read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static) -> Self {
+    pub fn path(
+        self,
+        name: &'static str,
+        read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static,
+    ) -> Self {
         self.column(name, Kind::Path, read)
     }
 
     /// Adds a column of sentences.
-    pub fn sentence(self, name: &'static str, read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static) -> Self {
+    pub fn sentence(
+        self,
+        name: &'static str,
+        read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static,
+    ) -> Self {
         self.column(name, Kind::Sentence, read)
     }
 
@@ -254,7 +298,9 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         read: impl Fn(&R) -> Option<(u64, u64)> + Send + Sync + 'static,
     ) -> Self {
         self.column(name, Kind::Percent, move |row| {
-            read(row).map(|(part, whole)| 100.0 * part as f64 / whole as f64).into()
+            read(row)
+                .map(|(part, whole)| 100.0 * part as f64 / whole as f64)
+                .into()
         })
     }
 

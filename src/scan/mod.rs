@@ -1,19 +1,25 @@
 //! Runs an [`Operation`] over every class of the inputs, on all cores.
 
 mod home;
+mod initializers;
 mod operation;
 mod packages;
 mod query;
+pub(crate) mod row;
 mod view;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use home::Home;
+pub use initializers::Initializers;
 pub use operation::Operation;
+pub(crate) use operation::append;
 pub use packages::Packages;
 pub(crate) use query::MethodPattern;
 pub use query::{Closeness, NoMethodNamed, Query};
+pub(crate) use row::MethodRow;
+pub use row::{Keep, Plain};
 pub use view::{Class, ClassOrigin, Method};
 
 use crate::class::{ClassFile, Index, Instruction};
@@ -62,7 +68,12 @@ impl Scanner {
         problems: Vec<Problem>,
         operation: &O,
     ) -> Scanned<O::Tally> {
-        let start = |problems| Scanned { tally: O::Tally::default(), problems, classes_found: 0, classes_visited: 0 };
+        let start = |problems| Scanned {
+            tally: O::Tally::default(),
+            problems,
+            classes_found: 0,
+            classes_visited: 0,
+        };
         let new_visitor = || Visitor {
             operation,
             packages: &self.packages,
@@ -72,7 +83,8 @@ impl Scanner {
             homes: home::Homes::default(),
         };
         let mut all = start(problems);
-        for Visitor { seen, .. } in input::read(files, &self.exclude, &self.progress, &new_visitor) {
+        for Visitor { seen, .. } in input::read(files, &self.exclude, &self.progress, &new_visitor)
+        {
             operation.merge(&mut all.tally, seen.tally);
             all.problems.extend(seen.problems);
             all.classes_found += seen.classes_found;
@@ -95,11 +107,17 @@ struct Visitor<'a, O: Operation> {
 
 impl<O: Operation> input::Visitor for Visitor<'_, O> {
     fn archive(&mut self, jar: &Arc<Jar>, directory: &Directory) {
-        self.operation.visit_archive(&mut self.seen.tally, jar, directory);
+        self.operation
+            .visit_archive(&mut self.seen.tally, jar, directory);
     }
 
     fn class(&mut self, place: Place<'_>, bytes: &[u8]) {
-        let Scanned { tally, problems, classes_found, classes_visited } = &mut self.seen;
+        let Scanned {
+            tally,
+            problems,
+            classes_found,
+            classes_visited,
+        } = &mut self.seen;
         let file = match ClassFile::parse(bytes, &mut self.index) {
             Ok(file) => file,
             Err(error) => return problems.push(Problem::new(place, error)),
@@ -117,7 +135,10 @@ impl<O: Operation> input::Visitor for Visitor<'_, O> {
             let Some(code) = member.code() else { continue };
             let method = Method::new(&class, member, code, std::mem::take(&mut self.instructions));
             if let Err(error) = self.operation.visit_method(tally, &method) {
-                problems.push(Problem::new(place, format_args!("method {}: {error}", member.name().decode())));
+                problems.push(Problem::new(
+                    place,
+                    format_args!("method {}: {error}", member.name().decode()),
+                ));
             }
             self.instructions = method.into_buffer();
         }

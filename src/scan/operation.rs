@@ -45,20 +45,34 @@ impl<A: Operation, B: Operation> Operation for (A, B) {
 
     #[inline]
     fn visit_class(&self, tally: &mut Self::Tally, class: &Class<'_>) -> Result<(), Error> {
-        self.0.visit_class(&mut tally.0, class).and(self.1.visit_class(&mut tally.1, class))
+        self.0
+            .visit_class(&mut tally.0, class)
+            .and(self.1.visit_class(&mut tally.1, class))
     }
 
     #[inline]
     fn visit_method(&self, tally: &mut Self::Tally, method: &Method<'_>) -> Result<(), Error> {
-        self.0.visit_method(&mut tally.0, method).and(self.1.visit_method(&mut tally.1, method))
+        self.0
+            .visit_method(&mut tally.0, method)
+            .and(self.1.visit_method(&mut tally.1, method))
     }
 
     fn leave_class(&self, tally: &mut Self::Tally, class: &Class<'_>) -> Result<(), Error> {
-        self.0.leave_class(&mut tally.0, class).and(self.1.leave_class(&mut tally.1, class))
+        self.0
+            .leave_class(&mut tally.0, class)
+            .and(self.1.leave_class(&mut tally.1, class))
     }
 
     fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
         self.0.merge(&mut into.0, from.0);
         self.1.merge(&mut into.1, from.1);
     }
+}
+
+/// Merges two lists of rows that have no order yet, without copying the longer one.
+pub(crate) fn append<T>(into: &mut Vec<T>, mut from: Vec<T>) {
+    if from.len() > into.len() {
+        std::mem::swap(into, &mut from);
+    }
+    into.append(&mut from);
 }

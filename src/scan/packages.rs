@@ -14,7 +14,10 @@ pub struct Packages {
 impl Packages {
     /// Takes what `include` names (everything, if it is empty) and `exclude` does not.
     pub fn new(include: &[impl AsRef<str>], exclude: &[impl AsRef<str>]) -> Self {
-        Self { include: patterns(include), exclude: patterns(exclude) }
+        Self {
+            include: patterns(include),
+            exclude: patterns(exclude),
+        }
     }
 
     pub(crate) fn admits_dotted(&self, class: &str) -> bool {
@@ -28,7 +31,11 @@ impl Packages {
 
 fn patterns(packages: &[impl AsRef<str>]) -> PatternSet {
     let mut texts = Vec::new();
-    for package in packages.iter().map(|package| package.as_ref().trim()).filter(|package| !package.is_empty()) {
+    for package in packages
+        .iter()
+        .map(|package| package.as_ref().trim())
+        .filter(|package| !package.is_empty())
+    {
         texts.push(package.replace('/', ".").trim_end_matches('.').to_owned());
     }
     PatternSet::new(&texts)

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::Home;
 use crate::class::{ClassFile, Code, Error, Instruction, Member};
-use crate::flow::Analysis;
 use crate::hotspot::FORCE_INLINE;
 use crate::input::Place;
 
@@ -35,13 +34,21 @@ impl ClassOrigin {
     /// `Foo.java:120`, or as much of it as is known.
     pub fn source(&self, line: Option<u16>) -> Option<String> {
         let file = self.source_file.as_deref()?;
-        Some(line.map_or_else(|| file.to_owned(), |line| [file, ":", itoa::Buffer::new().format(line)].concat()))
+        Some(line.map_or_else(
+            || file.to_owned(),
+            |line| [file, ":", itoa::Buffer::new().format(line)].concat(),
+        ))
     }
 }
 
 impl<'a> Class<'a> {
     pub(super) fn new(file: &'a ClassFile<'a>, place: Place<'a>, home: &'a Arc<Home>) -> Self {
-        Self { file, place, home, origin: OnceCell::new() }
+        Self {
+            file,
+            place,
+            home,
+            origin: OnceCell::new(),
+        }
     }
 
     /// The names of the class, copied once however many rows share them.
@@ -50,7 +57,10 @@ impl<'a> Class<'a> {
             Arc::new(ClassOrigin {
                 name: self.file.name().dotted(),
                 home: Arc::clone(self.home),
-                source_file: self.file.source_file().map(|name| name.decode().into_owned()),
+                source_file: self
+                    .file
+                    .source_file()
+                    .map(|name| name.decode().into_owned()),
             })
         })
     }
@@ -80,8 +90,19 @@ pub struct Method<'a> {
 
 impl<'a> Method<'a> {
     #[inline]
-    pub(super) fn new(class: &'a Class<'a>, member: Member<'a>, code: Code<'a>, buffer: Vec<Instruction>) -> Self {
-        Self { class, member, code, buffer: Cell::new(buffer), decoded: OnceCell::new() }
+    pub(super) fn new(
+        class: &'a Class<'a>,
+        member: Member<'a>,
+        code: Code<'a>,
+        buffer: Vec<Instruction>,
+    ) -> Self {
+        Self {
+            class,
+            member,
+            code,
+            buffer: Cell::new(buffer),
+            decoded: OnceCell::new(),
+        }
     }
 
     /// The instructions, decoded at the first call and shared by all operations of the pass.
@@ -100,13 +121,10 @@ impl<'a> Method<'a> {
         is_in_jdk(self.class.home) && self.member.has_annotation(&FORCE_INLINE)
     }
 
-    /// What each of its bytes is there for.
-    pub fn analysis(&self) -> Result<Analysis<'_>, Error> {
-        Analysis::new(self.class.file, &self.member, self.code, self.instructions()?)
-    }
-
     #[inline]
     pub(super) fn into_buffer(self) -> Vec<Instruction> {
-        self.decoded.into_inner().unwrap_or_else(|| self.buffer.into_inner())
+        self.decoded
+            .into_inner()
+            .unwrap_or_else(|| self.buffer.into_inner())
     }
 }

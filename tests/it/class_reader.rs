@@ -14,14 +14,21 @@ type Listing = Vec<(String, u32, Vec<(usize, String)>)>;
 fn ours(bytes: &[u8]) -> Result<Listing, Fault> {
     let (mut index, mut instructions) = (Index::default(), Vec::new());
     let class = ClassFile::parse(bytes, &mut index).map_err(|error| error.fault)?;
-    let methods = class.methods().filter_map(|method| Some((method.name(), method.code()?))).map(|(name, code)| {
-        code.decode(&mut instructions).map_err(|error| error.fault)?;
-        let listed = instructions.iter().map(|instruction| {
-            let name = instruction.opcode.mnemonic().replace('_', "");
-            (instruction.offset.into(), name + if instruction.wide { "wide" } else { "" })
+    let methods = class
+        .methods()
+        .filter_map(|method| Some((method.name(), method.code()?)))
+        .map(|(name, code)| {
+            code.decode(&mut instructions)
+                .map_err(|error| error.fault)?;
+            let listed = instructions.iter().map(|instruction| {
+                let name = instruction.opcode.mnemonic().replace('_', "");
+                (
+                    instruction.offset.into(),
+                    name + if instruction.wide { "wide" } else { "" },
+                )
+            });
+            Ok((name.decode().into_owned(), code.size(), listed.collect()))
         });
-        Ok((name.decode().into_owned(), code.size(), listed.collect()))
-    });
     methods.collect()
 }
 
@@ -32,11 +39,25 @@ fn theirs(bytes: &[u8]) -> Listing {
         other => panic!("{other:?}"),
     };
     let methods = class.methods.iter().filter_map(|method| {
-        let attribute = method.attributes.iter().find(|attribute| text(attribute.attribute_name_index) == "Code")?;
+        let attribute = method
+            .attributes
+            .iter()
+            .find(|attribute| text(attribute.attribute_name_index) == "Code")?;
         let code = code_attribute_parser(&attribute.info).unwrap().1;
-        let listed = code_parser(&code.code).unwrap().1.into_iter().map(|(offset, instruction)| {
-            (offset, format!("{instruction:?}").split(['(', ' ']).next().unwrap().to_lowercase())
-        });
+        let listed = code_parser(&code.code)
+            .unwrap()
+            .1
+            .into_iter()
+            .map(|(offset, instruction)| {
+                (
+                    offset,
+                    format!("{instruction:?}")
+                        .split(['(', ' '])
+                        .next()
+                        .unwrap()
+                        .to_lowercase(),
+                )
+            });
         Some((text(method.name_index), code.code_length, listed.collect()))
     });
     methods.collect()
@@ -46,7 +67,9 @@ fn theirs(bytes: &[u8]) -> Listing {
 fn sample_classes_agree() {
     let classes = sample_classes();
     assert_eq!(classes.len(), 6);
-    classes.iter().for_each(|bytes| assert_eq!(ours(bytes).unwrap(), theirs(bytes)));
+    classes
+        .iter()
+        .for_each(|bytes| assert_eq!(ours(bytes).unwrap(), theirs(bytes)));
 }
 
 /// Zero bytes follow each opcode. They are valid operands, and `nop`s where there are none.
@@ -54,9 +77,23 @@ fn sample_classes_agree() {
 fn every_opcode_agrees_at_every_alignment() {
     for opcode in Opcode::all().filter(|opcode| *opcode != Opcode::WIDE) {
         let can_widen = matches!(opcode.operands(), Operands::Local | Operands::Increment);
-        for prefix in [&[][..], &[0], &[0, 0], &[0, 0, 0], if can_widen { &[0xC4] } else { &[] }] {
-            let bytes = class_with_code("A", &[("m", "()V", &[prefix, &[opcode.byte()], &[0; 24]].concat())]);
-            assert_eq!(ours(&bytes).unwrap(), theirs(&bytes), "{}", opcode.mnemonic());
+        for prefix in [
+            &[][..],
+            &[0],
+            &[0, 0],
+            &[0, 0, 0],
+            if can_widen { &[0xC4] } else { &[] },
+        ] {
+            let bytes = class_with_code(
+                "A",
+                &[("m", "()V", &[prefix, &[opcode.byte()], &[0; 24]].concat())],
+            );
+            assert_eq!(
+                ours(&bytes).unwrap(),
+                theirs(&bytes),
+                "{}",
+                opcode.mnemonic()
+            );
         }
     }
 }
@@ -68,8 +105,16 @@ fn malformed_code_is_an_error() {
     assert_eq!(fault(&[0xFE]), Fault::Opcode(0xFE));
     assert_eq!(fault(&[0xC4, 0x00]), Fault::Opcode(0));
     assert_eq!(fault(&[0x11, 0]), Fault::InstructionLength);
-    assert_eq!(fault(&[0xAA, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x7F, 0xFF, 0xFF, 0xFF]), Fault::InstructionLength);
-    assert_eq!(fault(&[0xAB, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF]), Fault::InstructionLength);
+    assert_eq!(
+        fault(&[
+            0xAA, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x7F, 0xFF, 0xFF, 0xFF
+        ]),
+        Fault::InstructionLength
+    );
+    assert_eq!(
+        fault(&[0xAB, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF]),
+        Fault::InstructionLength
+    );
 }
 
 #[test]
@@ -85,5 +130,8 @@ fn the_oldest_classes_have_short_counts() {
 #[test]
 fn modified_utf8() {
     assert_eq!(Utf8(b"a\xC0\x80\xED\xA0\xBD\xED\xB8\x80").decode(), "a\0😀");
-    assert_eq!(Utf8(b"\xED\xA0\xBDx\xED\xB8\x80\xED\xA0\xBD\xED\xB8\x80").decode(), "\u{FFFD}x\u{FFFD}😀");
+    assert_eq!(
+        Utf8(b"\xED\xA0\xBDx\xED\xB8\x80\xED\xA0\xBD\xED\xB8\x80").decode(),
+        "\u{FFFD}x\u{FFFD}😀"
+    );
 }

@@ -7,8 +7,11 @@ use crate::run::{Scratch, assert_contains, repository};
 #[test]
 fn predictions_are_within_twelve_bytes_of_the_compiler() {
     let scratch = Scratch::new();
-    let size =
-        |class: &str| scratch.rows(&format!("explain {class}.run advice.jar"), "size")[0].parse::<u32>().unwrap();
+    let size = |class: &str| {
+        scratch.rows(&format!("explain {class}.run advice.jar"), "size")[0]
+            .parse::<u32>()
+            .unwrap()
+    };
     for (class, kind) in [
         ("Asserts", "assert"),
         ("Throws", "throw-path"),
@@ -19,10 +22,17 @@ fn predictions_are_within_twelve_bytes_of_the_compiler() {
         ("Cases", "switch-table"),
         ("Inline", "inlined"),
     ] {
-        let (before, after) = (size(&format!("{class}.Before")), size(&format!("{class}.After")));
-        let arguments =
-            format!("explain {class}.Before.run advice.jar --freq-inline {} --table suggestions", before - 20);
-        let [suggestion] = &scratch.rows(&arguments, "kind,size_after")[..] else { panic!("{class}: not one move") };
+        let (before, after) = (
+            size(&format!("{class}.Before")),
+            size(&format!("{class}.After")),
+        );
+        let arguments = format!(
+            "explain {class}.Before.run advice.jar --freq-inline {} --table suggestions",
+            before - 20
+        );
+        let [suggestion] = &scratch.rows(&arguments, "kind,size_after")[..] else {
+            panic!("{class}: not one move")
+        };
         let (suggested, predicted) = suggestion.split_once(' ').unwrap();
         assert_eq!(suggested, kind);
         assert!(
@@ -35,16 +45,34 @@ fn predictions_are_within_twelve_bytes_of_the_compiler() {
 #[test]
 fn every_table_adds_up_to_the_size() {
     let scratch = Scratch::new();
-    let sum = |row: &str| row.split(' ').map(|cell| cell.parse::<u32>().unwrap()).sum::<u32>();
+    let sum = |row: &str| {
+        row.split(' ')
+            .map(|cell| cell.parse::<u32>().unwrap())
+            .sum::<u32>()
+    };
     for table in ["breakdown", "lines", "instructions"] {
         assert_eq!(
-            sum(&scratch.rows(&format!("explain Pricing.total app.jar --table {table}"), "bytes").join(" ")),
+            sum(&scratch
+                .rows(
+                    &format!("explain Pricing.total app.jar --table {table}"),
+                    "bytes"
+                )
+                .join(" ")),
             349
         );
     }
     let sizes = scratch.rows(". --why --freq-inline 1", "size");
-    let parts = scratch.rows(". --why --freq-inline 1", "assert,throw_path,handler,logging,switch_table,inlined,other");
-    assert_eq!(parts.iter().map(|row| sum(row).to_string()).collect::<Vec<_>>(), sizes);
+    let parts = scratch.rows(
+        ". --why --freq-inline 1",
+        "assert,throw_path,handler,logging,switch_table,inlined,other",
+    );
+    assert_eq!(
+        parts
+            .iter()
+            .map(|row| sum(row).to_string())
+            .collect::<Vec<_>>(),
+        sizes
+    );
 }
 
 /// The offsets are `javap`'s: the three asserts of `Pricing.total` end at 158.
@@ -52,23 +80,38 @@ fn every_table_adds_up_to_the_size() {
 fn a_diagnosis_reads_as_text() {
     let scratch = Scratch::new();
     let text = scratch.stdout("explain com.acme.shop.Pricing::total app.jar --format table");
-    assert_contains(&text, "Pricing.java:6 in app.jar\n  349 bytes, 24 over the limit of 325");
+    assert_contains(
+        &text,
+        "Pricing.java:6 in app.jar\n  349 bytes, 24 over the limit of 325",
+    );
     assert_contains(
         &text,
         "the run of asserts at lines 6-8 takes 158 bytes; moved to a method of its own, 349 becomes 197",
     );
-    let listing =
-        scratch.rows("explain Pricing#total app.jar --table instructions", "offset,line,kind,opcode,operands");
-    assert_eq!(listing[0], "0 6 assert getstatic com.acme.shop.Pricing.$assertionsDisabled: Z");
+    let listing = scratch.rows(
+        "explain Pricing#total app.jar --table instructions",
+        "offset,line,kind,opcode,operands",
+    );
+    assert_eq!(
+        listing[0],
+        "0 6 assert getstatic com.acme.shop.Pricing.$assertionsDisabled: Z"
+    );
     assert_contains(&listing.join("\n"), "assert ldc \"unit price \"");
 }
 
 #[test]
 fn the_fewest_moves_or_the_heaviest_parts() {
     let scratch = Scratch::new();
-    let kinds = |arguments: &str| scratch.rows(&format!("explain {arguments} --table suggestions"), "kind").join(" ");
+    let kinds = |arguments: &str| {
+        scratch
+            .rows(&format!("explain {arguments} --table suggestions"), "kind")
+            .join(" ")
+    };
     assert_eq!(kinds("Address.parse app.jar"), "throw-path");
-    assert_eq!(kinds("Address.parse app.jar --freq-inline 260"), "throw-path throw-path");
+    assert_eq!(
+        kinds("Address.parse app.jar --freq-inline 260"),
+        "throw-path throw-path"
+    );
     assert_eq!(kinds("Address.parse app.jar --freq-inline 333"), "");
     assert_eq!(
         kinds("Shipping.rate app.jar --freq-inline 20"),
@@ -79,8 +122,14 @@ fn the_fewest_moves_or_the_heaviest_parts() {
 #[test]
 fn several_matches_are_all_shown_and_none_gives_the_nearest() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.rows("explain Before.run advice.jar", "class").len(), 8);
-    assert_eq!(scratch.rows("explain Address.Address(String...) app.jar", "method"), ["<init>"]);
+    assert_eq!(
+        scratch.rows("explain Before.run advice.jar", "class").len(),
+        8
+    );
+    assert_eq!(
+        scratch.rows("explain Address.Address(String...) app.jar", "method"),
+        ["<init>"]
+    );
     assert_contains(
         &scratch.error("explain Pricng.totl app.jar"),
         "nearest are:\n  com.acme.shop.Pricing.total(JIIZ)J\n",
@@ -92,7 +141,10 @@ fn without_debug_information_offsets_stand_for_lines() {
     // iload_0, ifeq 45, 39 nops, aconst_null, athrow, return
     let code = [&[0x1A, 0x99, 0, 44][..], &[0; 39], &[0x01, 0xBF, 0xB1]].concat();
     let scratch = Scratch::empty().with("A.class", class_with_code("A", &[("m", "(I)V", &code)]));
-    assert_eq!(scratch.rows("explain m A.class --table lines", "offset,bytes"), ["0 4", "4 41", "45 1"]);
+    assert_eq!(
+        scratch.rows("explain m A.class --table lines", "offset,bytes"),
+        ["0 4", "4 41", "45 1"]
+    );
     assert_contains(
         &scratch.stdout("explain m A.class --freq-inline 20 --format table"),
         "the throw at offsets 4-44 takes 41 bytes",
@@ -102,17 +154,24 @@ fn without_debug_information_offsets_stand_for_lines() {
 #[test]
 fn a_loop_that_never_returns_is_no_throw_path() {
     // iload_0, ifeq 0, aconst_null, athrow
-    let scratch =
-        Scratch::empty().with("A.class", class_with_code("A", &[("m", "(I)V", &[0x1A, 0x99, 0xFF, 0xFF, 0x01, 0xBF])]));
-    assert_eq!(scratch.rows("explain m A.class --table breakdown", "kind,bytes"), ["other 4", "throw-path 2"]);
+    let scratch = Scratch::empty().with(
+        "A.class",
+        class_with_code("A", &[("m", "(I)V", &[0x1A, 0x99, 0xFF, 0xFF, 0x01, 0xBF])]),
+    );
+    assert_eq!(
+        scratch.rows("explain m A.class --table breakdown", "kind,bytes"),
+        ["other 4", "throw-path 2"]
+    );
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn the_jvm_inlines_the_method_after_the_suggested_move() {
     let sources = repository("sample-jars/src/app/com/acme/shop");
-    let scratch = Scratch::new()
-        .with("Pricing.java", with_asserts_moved(&std::fs::read_to_string(sources.join("Pricing.java")).unwrap()));
+    let scratch = Scratch::new().with(
+        "Pricing.java",
+        with_asserts_moved(&std::fs::read_to_string(sources.join("Pricing.java")).unwrap()),
+    );
     tool(&scratch, "javac -d fixed Pricing.java");
     let log = |class_path: &str| {
         let log = tool(
@@ -121,21 +180,31 @@ fn the_jvm_inlines_the_method_after_the_suggested_move() {
                 "java -Xbatch -XX:-TieredCompilation -XX:+UnlockDiagnosticVMOptions -XX:+PrintInlining -cp {class_path} com.acme.shop.Main 5"
             ),
         );
-        log.lines().filter(|line| line.contains("Pricing::total")).collect::<String>()
+        log.lines()
+            .filter(|line| line.contains("Pricing::total"))
+            .collect::<String>()
     };
     assert_contains(&log("app.jar"), "hot method too big");
     let after = log("fixed:app.jar");
-    assert!(after.contains("(197 bytes)   inline (hot)") && !after.contains("too big"), "{after}");
+    assert!(
+        after.contains("(197 bytes)   inline (hot)") && !after.contains("too big"),
+        "{after}"
+    );
 }
 
 /// `Pricing.java` as the suggestion for `total` says.
 pub fn with_asserts_moved(source: &str) -> String {
-    let (asserts, rest): (Vec<_>, Vec<_>) = source.lines().partition(|line| line.trim().starts_with("assert "));
-    let helper =
-        format!("static void check(long unitCents, int quantity, int discountPercent) {{ {} }}", asserts.concat());
-    let rest = rest
-        .join("\n")
-        .replace("member) {\n        long", "member) { check(unitCents, quantity, discountPercent);\n long");
+    let (asserts, rest): (Vec<_>, Vec<_>) = source
+        .lines()
+        .partition(|line| line.trim().starts_with("assert "));
+    let helper = format!(
+        "static void check(long unitCents, int quantity, int discountPercent) {{ {} }}",
+        asserts.concat()
+    );
+    let rest = rest.join("\n").replace(
+        "member) {\n        long",
+        "member) { check(unitCents, quantity, discountPercent);\n long",
+    );
     format!("{}{helper}}}", rest.strip_suffix('}').unwrap())
 }
 
@@ -144,12 +213,27 @@ fn advice_keeps_behaviour_and_names_only_code_in_the_source() {
     let scratch = Scratch::new();
     let kinds = |method: &str, limit: u32| {
         scratch
-            .rows(&format!("explain {method} advice.jar --freq-inline {limit} --table suggestions"), "kind")
+            .rows(
+                &format!("explain {method} advice.jar --freq-inline {limit} --table suggestions"),
+                "kind",
+            )
             .join(" ")
     };
-    assert_eq!(kinds("fallsThrough", 60).split(' ').next(), Some("not-enough"));
+    assert_eq!(
+        kinds("fallsThrough", 60).split(' ').next(),
+        Some("not-enough")
+    );
     assert_eq!(kinds("logsAndCounts", 40), "logging");
-    assert!(!kinds("InlineKt.resumed", 100).contains("throw-path") && !kinds("InlineKt.resumed", 100).contains("case"));
+    assert!(
+        !kinds("InlineKt.resumed", 100).contains("throw-path")
+            && !kinds("InlineKt.resumed", 100).contains("case")
+    );
     // What is left is `iload_1, iload_0, idiv, ireturn`.
-    assert_eq!(scratch.rows("explain asserted advice.jar --table breakdown", "kind,bytes")[1], "other 4");
+    assert_eq!(
+        scratch.rows(
+            "explain asserted advice.jar --table breakdown",
+            "kind,bytes"
+        )[1],
+        "other 4"
+    );
 }

@@ -14,15 +14,35 @@ pub fn utf8_constant(text: &str) -> Vec<u8> {
 pub fn class_with_code(name: &str, methods: &[(&str, &str, &[u8])]) -> Vec<u8> {
     let mut bytes = vec![0xCA, 0xFE, 0xBA, 0xBE, 0, 0, 0, 49];
     bytes.extend((6 + 2 * methods.len() as u16).to_be_bytes());
-    bytes.extend([utf8_constant(name), vec![7, 0, 1], utf8_constant("java/lang/Object"), vec![7, 0, 3]].concat());
-    bytes.extend(utf8_constant("Code"));
     bytes.extend(
-        methods.iter().flat_map(|(name, descriptor, _)| [utf8_constant(name), utf8_constant(descriptor)].concat()),
+        [
+            utf8_constant(name),
+            vec![7, 0, 1],
+            utf8_constant("java/lang/Object"),
+            vec![7, 0, 3],
+        ]
+        .concat(),
     );
-    bytes.extend([0x21, 2, 4, 0, 0, methods.len() as u16].map(u16::to_be_bytes).concat());
+    bytes.extend(utf8_constant("Code"));
+    bytes.extend(methods.iter().flat_map(|(name, descriptor, _)| {
+        [utf8_constant(name), utf8_constant(descriptor)].concat()
+    }));
+    bytes.extend(
+        [0x21, 2, 4, 0, 0, methods.len() as u16]
+            .map(u16::to_be_bytes)
+            .concat(),
+    );
     for (position, (_, _, code)) in (0..).zip(methods) {
-        bytes.extend([9, 6 + 2 * position, 7 + 2 * position, 1, 5].map(u16::to_be_bytes).concat());
-        bytes.extend([code.len() as u32 + 12, 0x0008_0008, code.len() as u32].map(u32::to_be_bytes).concat());
+        bytes.extend(
+            [9, 6 + 2 * position, 7 + 2 * position, 1, 5]
+                .map(u16::to_be_bytes)
+                .concat(),
+        );
+        bytes.extend(
+            [code.len() as u32 + 12, 0x0008_0008, code.len() as u32]
+                .map(u32::to_be_bytes)
+                .concat(),
+        );
         bytes.extend([code, &[0; 4][..]].concat());
     }
     bytes.extend([0, 0]);
@@ -37,7 +57,11 @@ pub fn code(size: usize) -> Vec<u8> {
 /// A class of `()V` methods with these names and sizes.
 pub fn class(name: &str, methods: &[(&str, usize)]) -> Vec<u8> {
     let codes: Vec<_> = methods.iter().map(|(_, size)| code(*size)).collect();
-    let methods: Vec<_> = methods.iter().zip(&codes).map(|((name, _), code)| (*name, "()V", &code[..])).collect();
+    let methods: Vec<_> = methods
+        .iter()
+        .zip(&codes)
+        .map(|((name, _), code)| (*name, "()V", &code[..]))
+        .collect();
     class_with_code(name, &methods)
 }
 
@@ -49,7 +73,11 @@ pub fn big(name: &str) -> Vec<u8> {
 pub fn archive(method: CompressionMethod, entries: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in entries {
-        zip.start_file(name.as_ref(), SimpleFileOptions::default().compression_method(method)).unwrap();
+        zip.start_file(
+            name.as_ref(),
+            SimpleFileOptions::default().compression_method(method),
+        )
+        .unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -65,17 +93,25 @@ pub fn stored(entries: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
 
 /// A jar with a [`big`] class of each name.
 pub fn jar_of(names: &[&str]) -> Vec<u8> {
-    jar(&names.iter().map(|name| (format!("{name}.class"), big(name))).collect::<Vec<_>>())
+    jar(&names
+        .iter()
+        .map(|name| (format!("{name}.class"), big(name)))
+        .collect::<Vec<_>>())
 }
 
 pub fn classes_in(jar: &[u8]) -> Vec<Vec<u8>> {
     let mut zip = zip::ZipArchive::new(Cursor::new(jar)).unwrap();
     let contents = (0..zip.len()).map(|position| {
         let mut bytes = Vec::new();
-        zip.by_index(position).unwrap().read_to_end(&mut bytes).unwrap();
+        zip.by_index(position)
+            .unwrap()
+            .read_to_end(&mut bytes)
+            .unwrap();
         bytes
     });
-    contents.filter(|bytes| bytes.starts_with(&[0xCA, 0xFE])).collect()
+    contents
+        .filter(|bytes| bytes.starts_with(&[0xCA, 0xFE]))
+        .collect()
 }
 
 /// Where the `nth` occurrence of `part` starts.

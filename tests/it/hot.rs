@@ -7,13 +7,24 @@ use crate::fixtures::{class_with_code, code};
 use crate::jdk::tool;
 use crate::run::{Scratch, assert_contains, repository, rows};
 
-pub const FINDINGS: [&str; 5] = ["exactly326 326", "huge 8100", "mix 400", "overByAsserts 342", "overByThrows 344"];
+pub const FINDINGS: [&str; 5] = [
+    "exactly326 326",
+    "huge 8100",
+    "mix 400",
+    "overByAsserts 342",
+    "overByThrows 344",
+];
 
 fn with_copy(scratch: Scratch, folder: &Path) -> Scratch {
-    let files =
-        walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
     files.fold(scratch, |scratch, file| {
-        scratch.with(Path::new("jit").join(file.path().strip_prefix(folder).unwrap()), fs::read(file.path()).unwrap())
+        scratch.with(
+            Path::new("jit").join(file.path().strip_prefix(folder).unwrap()),
+            fs::read(file.path()).unwrap(),
+        )
     })
 }
 
@@ -23,7 +34,10 @@ pub fn logs() -> Scratch {
 }
 
 fn findings(scratch: &Scratch, log: &str) -> Vec<String> {
-    let mut found = scratch.rows(&format!("hot --jit {log} jit/workload.jar --packages demo"), "method,size");
+    let mut found = scratch.rows(
+        &format!("hot --jit {log} jit/workload.jar --packages demo"),
+        "method,size",
+    );
     found.sort();
     found
 }
@@ -31,18 +45,31 @@ fn findings(scratch: &Scratch, log: &str) -> Vec<String> {
 #[test]
 fn every_kind_of_log_gives_the_same_findings_and_callers() {
     let scratch = logs();
-    for log in ["log-compilation.xml", "print-inlining.txt", "xlog.txt", "recording.jfr", "killed"] {
+    for log in [
+        "log-compilation.xml",
+        "print-inlining.txt",
+        "xlog.txt",
+        "recording.jfr",
+        "killed",
+    ] {
         assert_eq!(findings(&scratch, &format!("jit/{log}")), FINDINGS, "{log}");
         let callers = scratch.rows(
             &format!("hot --jit jit/{log} jit/workload.jar --table callers"),
             "method,descriptor,caller_method,offset",
         );
-        assert!(callers.contains(&"mix (J)J sizes 32".to_owned()), "{log}: {callers:?}");
+        assert!(
+            callers.contains(&"mix (J)J sizes 32".to_owned()),
+            "{log}: {callers:?}"
+        );
     }
-    let first = &scratch
-        .rows("hot --jit jit/log-compilation.xml jit/workload.jar", "method,verdict,sites,calls,samples,reason,source")
-        [0];
-    assert_eq!(first, "huge huge 1 5131  never compiled; hot method too big Workload.java:211");
+    let first = &scratch.rows(
+        "hot --jit jit/log-compilation.xml jit/workload.jar",
+        "method,verdict,sites,calls,samples,reason,source",
+    )[0];
+    assert_eq!(
+        first,
+        "huge huge 1 5131  never compiled; hot method too big Workload.java:211"
+    );
     assert!(
         scratch
             .rows("hot --jit jit/xlog.txt --all", "method,verdict,reason")
@@ -56,7 +83,10 @@ fn logs_saved_on_windows_read_the_same() {
     let scratch = logs();
     for name in ["print-inlining.txt", "log-compilation.xml"] {
         let text = scratch.read(&format!("jit/{name}")).replace('\n', "\r\n");
-        let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         let command = format!("hot --jit jit/{name} --all --format json");
         let clean = scratch.stdout(&command);
         for saved in [text.as_bytes(), &utf16] {
@@ -68,18 +98,43 @@ fn logs_saved_on_windows_read_the_same() {
 
 #[test]
 fn a_log_of_no_use_never_looks_clean() {
-    let scratch =
-        logs().with("headers.txt", "  41   1   3       a.B::c (5 bytes)\n").with("notes.txt", "std::vector (3 bytes)");
-    assert_contains(&scratch.error("hot --jit jit/killed/killed.xml"), "/tmp/hs_c18243_pid18225.log");
-    assert_contains(&scratch.error("hot --jit headers.txt"), "-XX:+PrintInlining");
-    assert_contains(&scratch.error("hot --jit jit/codelist.txt"), "-XX:+LogCompilation");
-    assert_contains(&scratch.error("code-cache --jit jit/xlog.txt"), "Compiler.codelist");
-    assert_contains(&scratch.error("compilations --jit jit/killed/killed.xml"), "cut off");
-    assert_contains(&scratch.error("hot --jit jit/killed/hs_c18244_pid18225.log"), "C2 made no inlining decision");
+    let scratch = logs()
+        .with("headers.txt", "  41   1   3       a.B::c (5 bytes)\n")
+        .with("notes.txt", "std::vector (3 bytes)");
+    assert_contains(
+        &scratch.error("hot --jit jit/killed/killed.xml"),
+        "/tmp/hs_c18243_pid18225.log",
+    );
+    assert_contains(
+        &scratch.error("hot --jit headers.txt"),
+        "-XX:+PrintInlining",
+    );
+    assert_contains(
+        &scratch.error("hot --jit jit/codelist.txt"),
+        "-XX:+LogCompilation",
+    );
+    assert_contains(
+        &scratch.error("code-cache --jit jit/xlog.txt"),
+        "Compiler.codelist",
+    );
+    assert_contains(
+        &scratch.error("compilations --jit jit/killed/killed.xml"),
+        "cut off",
+    );
+    assert_contains(
+        &scratch.error("hot --jit jit/killed/hs_c18244_pid18225.log"),
+        "C2 made no inlining decision",
+    );
     for unknown in ["notes.txt", "app.jar"] {
-        assert_contains(&scratch.error(&format!("hot --jit {unknown}")), "not a JIT log");
+        assert_contains(
+            &scratch.error(&format!("hot --jit {unknown}")),
+            "not a JIT log",
+        );
     }
-    let (xml, jfr) = (scratch.read("jit/log-compilation.xml"), fs::read(scratch.path("jit/recording.jfr")).unwrap());
+    let (xml, jfr) = (
+        scratch.read("jit/log-compilation.xml"),
+        fs::read(scratch.path("jit/recording.jfr")).unwrap(),
+    );
     let scratch = scratch
         .with("cut.xml", &xml[..xml.len() - 3000])
         .with("cut.jfr", &jfr[..9000])
@@ -92,9 +147,18 @@ fn a_log_of_no_use_never_looks_clean() {
 #[test]
 fn properties_and_command_lines_stay_out_of_reports() {
     let scratch = logs();
-    scratch.write("secret.xml", scratch.read("jit/log-compilation.xml").replace("workload.jar", "hunter2"));
+    scratch.write(
+        "secret.xml",
+        scratch
+            .read("jit/log-compilation.xml")
+            .replace("workload.jar", "hunter2"),
+    );
     for command in ["hot --all", "compilations", "code-cache"] {
-        assert!(!scratch.stdout(&format!("{command} --jit secret.xml --format json")).contains("hunter2"));
+        assert!(
+            !scratch
+                .stdout(&format!("{command} --jit secret.xml --format json"))
+                .contains("hunter2")
+        );
     }
 }
 
@@ -107,22 +171,46 @@ fn overloads_are_told_apart_by_size_and_other_builds_are_not_joined() {
     let (a, b) = (code(400), code(500));
     let class = class_with_code(
         "A",
-        &[("m", "(I)V", &a), ("m", "(J)V", &b), ("twin", "(I)V", &a), ("twin", "(S)V", &a), ("old", "()V", &a)],
+        &[
+            ("m", "(I)V", &a),
+            ("m", "(J)V", &b),
+            ("twin", "(I)V", &a),
+            ("twin", "(S)V", &a),
+            ("old", "()V", &a),
+        ],
     );
-    let scratch = Scratch::empty()
-        .with("A.class", class)
-        .with("log", [refusal("A::m", 500), refusal("A::twin", 400), refusal("A::old", 390)].concat());
+    let scratch = Scratch::empty().with("A.class", class).with(
+        "log",
+        [
+            refusal("A::m", 500),
+            refusal("A::twin", 400),
+            refusal("A::old", 390),
+        ]
+        .concat(),
+    );
     let ran = scratch.run("hot --jit log A.class --columns method,descriptor,jar,note");
     let rows = rows(&ran.stdout);
-    assert_eq!(rows[..2], ["m (J)V . ", "twin   2 overloads have this size, and the log has no descriptors"]);
-    assert!(rows[2].starts_with("old   the log has 390 bytes and the jar has 400"), "{}", rows[2]);
+    assert_eq!(
+        rows[..2],
+        [
+            "m (J)V . ",
+            "twin   2 overloads have this size, and the log has no descriptors"
+        ]
+    );
+    assert!(
+        rows[2].starts_with("old   the log has 390 bytes and the jar has 400"),
+        "{}",
+        rows[2]
+    );
     assert_contains(&ran.stderr, "another build");
 }
 
 #[test]
 fn a_call_site_that_only_c1_saw_is_no_finding() {
     let log = "  @ 1   A::cold (9000 bytes)   callee is too large\n  @ 5   A::warm (9000 bytes)   too big\n";
-    let ran = Scratch::empty().with("log", log).run("hot --jit log --columns method,reason");
+    let ran = Scratch::empty()
+        .with("log", log)
+        .run("hot --jit log --columns method,reason");
     assert_eq!(rows(&ran.stdout), ["warm never compiled"]);
     assert_contains(&ran.stderr, "whether they ran: A.cold\n");
 }
@@ -136,11 +224,20 @@ fn commands_hold_only_what_hotspot_can_parse_and_inline() {
         ("a.B::\\ud83d\\ude00", 397),
         ("a.B::huge", 9000),
     ];
-    let scratch = logs().with("log", names.map(|(name, size)| refusal(name, size)).concat());
+    let scratch = logs().with(
+        "log",
+        names.map(|(name, size)| refusal(name, size)).concat(),
+    );
     let ran = scratch.run("hot --jit log --emit-commands commands");
-    assert_eq!(scratch.read("commands"), "quiet\ninline a/B$C.café\ninline a/B.box-impl\n");
+    assert_eq!(
+        scratch.read("commands"),
+        "quiet\ninline a/B$C.café\ninline a/B.box-impl\n"
+    );
     assert_eq!(ran.stderr.matches("is left out").count(), 3);
-    assert_contains(&scratch.error("hot --jit log --emit-commands log"), "this is an input");
+    assert_contains(
+        &scratch.error("hot --jit log --emit-commands log"),
+        "this is an input",
+    );
 }
 
 #[test]
@@ -150,16 +247,25 @@ fn the_jvm_obeys_the_emitted_commands() {
     let java = "java -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile=run.xml";
     tool(&scratch, &format!("{java} -jar jit/workload.jar"));
     scratch.run("hot --jit run.xml --emit-commands commands");
-    tool(&scratch, &format!("{java} -XX:CompileCommandFile=commands -jar jit/workload.jar"));
+    tool(
+        &scratch,
+        &format!("{java} -XX:CompileCommandFile=commands -jar jit/workload.jar"),
+    );
     assert_eq!(findings(&scratch, "run.xml"), ["huge 8100"]);
-    assert_contains(&scratch.stdout("hot --jit run.xml --table reasons"), "\"C2\",\"force inline by CompileCommand\"");
+    assert_contains(
+        &scratch.stdout("hot --jit run.xml --table reasons"),
+        "\"C2\",\"force inline by CompileCommand\"",
+    );
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn a_stock_recording_says_what_it_lacks() {
     let scratch = logs();
-    tool(&scratch, "java -XX:StartFlightRecording=filename=stock.jfr -jar jit/workload.jar");
+    tool(
+        &scratch,
+        "java -XX:StartFlightRecording=filename=stock.jfr -jar jit/workload.jar",
+    );
     assert_contains(&scratch.error("hot --jit stock.jfr"), "stock settings");
     tool(
         &scratch,
@@ -175,9 +281,16 @@ fn logs_of_five_jdks_agree_with_their_totals() {
     let totals = scratch.read("jit/totals.csv");
     let mut checked = 0;
     for line in totals.lines().skip(1) {
-        let [file, counted, expected] = line.split(',').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [file, counted, expected] = line.split(',').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         let table = |command: &str, name: &str| {
-            scratch.run(&format!("{command} --jit jit/{file} --format json --table {name}")).json()[name].take()
+            scratch
+                .run(&format!(
+                    "{command} --jit jit/{file} --format json --table {name}"
+                ))
+                .json()[name]
+                .take()
         };
         let sum = |name: &str, column: &str, key: &str, value: &str| {
             let rows = table("hot", name);
@@ -197,7 +310,9 @@ fn logs_of_five_jdks_agree_with_their_totals() {
                 .count() as u64
         };
         let found = match counted {
-            "hot method too big" | "callee is too large" | "inline (hot)" => sum("reasons", "count", "reason", counted),
+            "hot method too big" | "callee is too large" | "inline (hot)" => {
+                sum("reasons", "count", "reason", counted)
+            }
             "<inline_success>" => sum("reasons", "count", "decision", "inlined"),
             "<inline_fail>" => sum("reasons", "count", "decision", "refused"),
             "jdk.CompilerInlining" => sum("reasons", "count", "", ""),
@@ -208,7 +323,11 @@ fn logs_of_five_jdks_agree_with_their_totals() {
         };
         assert_eq!(found.to_string(), expected, "{line}");
         if counted == "hot method too big" && found > 0 {
-            assert_eq!(findings(&scratch, &format!("jit/{file}")), FINDINGS, "{file}");
+            assert_eq!(
+                findings(&scratch, &format!("jit/{file}")),
+                FINDINGS,
+                "{file}"
+            );
             checked += 1;
         }
     }
@@ -232,17 +351,32 @@ fn each_receiver_of_a_call_has_its_own_row_and_count() {
         receiver(3, "B")
     );
     let scratch = Scratch::empty().with("text", text).with("xml", xml);
-    assert_eq!(scratch.rows("hot --jit text --table callers", "class,offset"), ["B 2", "A 2"]);
-    assert_eq!(scratch.rows("hot --jit text --table reasons", "count"), ["2"]);
-    assert_eq!(scratch.rows("hot --jit xml", "class,calls"), ["A 90", "B 10"]);
+    assert_eq!(
+        scratch.rows("hot --jit text --table callers", "class,offset"),
+        ["B 2", "A 2"]
+    );
+    assert_eq!(
+        scratch.rows("hot --jit text --table reasons", "count"),
+        ["2"]
+    );
+    assert_eq!(
+        scratch.rows("hot --jit xml", "class,calls"),
+        ["A 90", "B 10"]
+    );
 }
 
 #[test]
 fn a_recording_needs_the_right_jars() {
-    let scratch = logs().with("other/W.class", class_with_code("demo/Workload", &[("exactly326", "(I)I", &code(2))]));
+    let scratch = logs().with(
+        "other/W.class",
+        class_with_code("demo/Workload", &[("exactly326", "(I)I", &code(2))]),
+    );
     assert_contains(
         &scratch.run("hot --jit jit/recording.jfr").stderr,
         "give the jars to find out: demo.Workload.huge",
     );
-    assert_contains(&scratch.run("hot --jit jit/recording.jfr other").stderr, "exactly326: the jar has only 2 bytes");
+    assert_contains(
+        &scratch.run("hot --jit jit/recording.jfr other").stderr,
+        "exactly326: the jar has only 2 bytes",
+    );
 }

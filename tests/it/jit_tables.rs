@@ -12,11 +12,26 @@ fn a_task_and_its_code_are_one_row() {
         "compilations --jit jit/log-compilation.xml",
         "id,method,compiler,tier,milliseconds,bytecode,inlined_bytes,outcome",
     );
-    assert!(rows.contains(&"65 sizes C2 4 1 59 365 compiled".to_owned()), "{rows:#?}");
-    assert_eq!(rows.len(), scratch.read("jit/log-compilation.xml").matches("<nmethod ").count());
+    assert!(
+        rows.contains(&"65 sizes C2 4 1 59 365 compiled".to_owned()),
+        "{rows:#?}"
+    );
+    assert_eq!(
+        rows.len(),
+        scratch
+            .read("jit/log-compilation.xml")
+            .matches("<nmethod ")
+            .count()
+    );
     let killed = scratch.rows("compilations --jit jit/killed", "id");
     // The main log's last buffer was lost, so the thread logs know of one more.
-    assert_eq!(killed.len(), 1 + scratch.read("jit/killed/killed.xml").matches("<nmethod ").count());
+    assert_eq!(
+        killed.len(),
+        1 + scratch
+            .read("jit/killed/killed.xml")
+            .matches("<nmethod ")
+            .count()
+    );
     assert!(killed.windows(2).all(|pair| pair[0] != pair[1]));
 }
 
@@ -41,7 +56,10 @@ round 377   61 %s!   4       a.B::loop @ 4 (29 bytes)
         ]
     );
     assert_eq!(
-        scratch.rows("compilations --jit log --table recompiled", "method,count,failed,not_entrant,milliseconds"),
+        scratch.rows(
+            "compilations --jit log --table recompiled",
+            "method,count,failed,not_entrant,milliseconds"
+        ),
         ["loop 2 1 1 "]
     );
 }
@@ -54,7 +72,9 @@ HotSpotOSRCompilation-409 Ljdk/A;  hash  (I[BII)I  (OSR@8) | 155688us 78B byteco
 StubCompilation-1 <stub> OSR_migration_end (long)void | 8662us 0B bytecodes -1B codesize 12kB allocated
 ";
     assert_eq!(
-        Scratch::empty().with("log", log).rows("compilations --jit log", ALL),
+        Scratch::empty()
+            .with("log", log)
+            .rows("compilations --jit log", ALL),
         [
             "1 OSR_migration_end (long)void Graal   8.662    12 failed",
             "221 exactly325 (I)I Graal 4  1   380 407 compiled",
@@ -92,15 +112,25 @@ fn the_code_cache_by_region_type_and_state() {
 
 #[test]
 fn invocations_come_in_decades() {
-    let rows = logs().rows("code-cache --jit jit/log-compilation.xml --table invocations", "code_type,range");
-    assert!(["C2 1000-9999", "C1 tier 3 OSR 1-9"].iter().all(|row| rows.contains(&(*row).to_owned())), "{rows:#?}");
+    let rows = logs().rows(
+        "code-cache --jit jit/log-compilation.xml --table invocations",
+        "code_type,range",
+    );
+    assert!(
+        ["C2 1000-9999", "C1 tier 3 OSR 1-9"]
+            .iter()
+            .all(|row| rows.contains(&(*row).to_owned())),
+        "{rows:#?}"
+    );
 }
 
 #[test]
 fn only_the_last_snapshot_of_a_jvm_counts() {
     let list = |id| format!("7:\n{id} 4 0 a.B.m()V [0x1000, 0x1010 - 0x1330]\n");
-    let ran =
-        Scratch::empty().with("1", list(1)).with("2", list(2)).run("code-cache --jit . --table methods --columns id");
+    let ran = Scratch::empty()
+        .with("1", list(1))
+        .with("2", list(2))
+        .run("code-cache --jit . --table methods --columns id");
     assert_eq!(crate::run::rows(&ran.stdout), ["2"]);
     crate::run::assert_contains(&ran.stderr, "1: left out");
 }

@@ -8,8 +8,16 @@ use crate::run::{Ran, Scratch, assert_contains, repository, sample};
 fn short_help_fits_on_a_screen_and_long_help_has_examples() {
     let scratch = Scratch::empty();
     for command in ["", "record", "hot", "check", "explain", "diff"] {
-        let short = Ran::of(scratch.command(&format!("{command} -h")).env("COLUMNS", "80")).stdout;
-        assert!(short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 80), "{short}");
+        let short = Ran::of(
+            scratch
+                .command(&format!("{command} -h"))
+                .env("COLUMNS", "80"),
+        )
+        .stdout;
+        assert!(
+            short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 80),
+            "{short}"
+        );
         assert_contains(&scratch.stdout(&format!("{command} --help")), "Examples:");
     }
     assert_contains(&scratch.stdout("-h"), "code-cache");
@@ -20,7 +28,12 @@ fn the_man_page_describes_every_flag() {
     let scratch = Scratch::empty();
     scratch.stdout("man -o jarscan.1");
     let page = scratch.read("jarscan.1").replace('\\', "");
-    for text in ["update-baseline", "How many threads to use", "[PATH]... -- <COMMAND>", "EXIT STATUS"] {
+    for text in [
+        "update-baseline",
+        "How many threads to use",
+        "[PATH]... -- <COMMAND>",
+        "EXIT STATUS",
+    ] {
         assert_contains(&page, text);
     }
 }
@@ -29,26 +42,44 @@ fn the_man_page_describes_every_flag() {
 fn completion_offers_commands_flags_values_and_paths() {
     let scratch = Scratch::new().with("some.jar", "");
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert_contains(&scratch.stdout(&format!("completions {shell}")), "JARSCAN_COMPLETE");
+        assert_contains(
+            &scratch.stdout(&format!("completions {shell}")),
+            "JARSCAN_COMPLETE",
+        );
     }
     for (typed, offered) in [
-        ("s", &["some.jar", "shop.war", "search", "sequences", "sizes"][..]),
+        (
+            "s",
+            &["some.jar", "shop.war", "search", "sequences", "sizes"][..],
+        ),
         ("check --base", &["--baseline"]),
         ("check app.jar so", &["some.jar"]),
         ("app.jar --wh", &["--why"]),
         ("--format x", &["xlsx"]),
     ] {
-        let answer = Ran::of(scratch.command(&format!("-- jarscan {typed}")).env("JARSCAN_COMPLETE", "fish")).stdout;
-        let words: Vec<_> = answer.lines().filter_map(|line| line.split('\t').next()).collect();
-        assert!(words.len() == offered.len() && offered.iter().all(|word| words.contains(word)), "{typed}: {words:?}");
+        let answer = Ran::of(
+            scratch
+                .command(&format!("-- jarscan {typed}"))
+                .env("JARSCAN_COMPLETE", "fish"),
+        )
+        .stdout;
+        let words: Vec<_> = answer
+            .lines()
+            .filter_map(|line| line.split('\t').next())
+            .collect();
+        assert!(
+            words.len() == offered.len() && offered.iter().all(|word| words.contains(word)),
+            "{typed}: {words:?}"
+        );
     }
 }
 
 /// Runs each line of the page's `sh` and `console` blocks that starts with one of `programs`, and
 /// compares the output that a `console` block shows. Returns how many ran.
 fn run_examples(page: &str, programs: &[&str]) -> usize {
-    let scratch =
-        Scratch::empty().with("home/.m2/repository/app.jar", sample("app.jar")).with("home/.gradle/notes", "");
+    let scratch = Scratch::empty()
+        .with("home/.m2/repository/app.jar", sample("app.jar"))
+        .with("home/.gradle/notes", "");
     for name in ["app.jar", "shop.war", "mixers-1.jar", "mixers-2.jar"] {
         scratch.write(format!("sample-jars/{name}"), sample(name));
     }
@@ -61,7 +92,11 @@ fn run_examples(page: &str, programs: &[&str]) -> usize {
     });
     let mut count = 0;
     for (block, shows_output) in blocks {
-        let (commands, shown) = if shows_output { block.split_once('\n').unwrap() } else { (block, "") };
+        let (commands, shown) = if shows_output {
+            block.split_once('\n').unwrap()
+        } else {
+            (block, "")
+        };
         for line in commands.lines() {
             let line = line
                 .split(['#', '>'])
@@ -70,17 +105,27 @@ fn run_examples(page: &str, programs: &[&str]) -> usize {
                 .replace("cargo run --release --", "jarscan")
                 .replace('~', "home")
                 .replace('\'', "");
-            let Some((program, arguments)) = line.split_once(' ').filter(|(program, _)| programs.contains(program))
+            let Some((program, arguments)) = line
+                .split_once(' ')
+                .filter(|(program, _)| programs.contains(program))
             else {
                 continue;
             };
             if arguments.contains("-- java") && !programs.contains(&"java") {
                 continue;
             }
-            let mut command = scratch.program(if program == "jarscan" { crate::run::BINARY } else { program });
+            let mut command = scratch.program(if program == "jarscan" {
+                crate::run::BINARY
+            } else {
+                program
+            });
             let ran = Ran::of(command.args(arguments.split_whitespace()));
             assert_eq!(ran.code, 0, "{page}: {line}: {}", ran.stderr);
-            assert!(!shows_output || ran.stdout == shown, "{page}: {line}:\n{}", ran.stdout);
+            assert!(
+                !shows_output || ran.stdout == shown,
+                "{page}: {line}:\n{}",
+                ran.stdout
+            );
             count += 1;
         }
     }
@@ -95,7 +140,9 @@ fn the_examples_in_the_readme_work() {
 #[test]
 #[ignore = "needs a JDK"]
 fn the_examples_in_the_docs_work() {
-    let pages = fs::read_dir(repository("docs")).unwrap().map(|page| page.unwrap().file_name().into_string().unwrap());
+    let pages = fs::read_dir(repository("docs"))
+        .unwrap()
+        .map(|page| page.unwrap().file_name().into_string().unwrap());
     let count: usize = pages
         .filter(|name| name.ends_with(".md"))
         .map(|name| run_examples(&format!("docs/{name}"), &["jarscan", "java"]))

@@ -6,7 +6,8 @@ use crate::fixtures::{big, class, class_with_code, code};
 use crate::run::{Ran, Scratch, assert_contains, rows};
 
 const TOTAL: &str = "com.acme.shop.Pricing total (JIIZ)J";
-const OVERLOAD: &str = "com.acme.shop.Pricing total (Ljava/util/List;[Ljava/lang/Object;)Ljava/lang/String;";
+const OVERLOAD: &str =
+    "com.acme.shop.Pricing total (Ljava/util/List;[Ljava/lang/Object;)Ljava/lang/String;";
 const CONSTRUCTOR: &str = "com.acme.shop.Pricing <init> (I)V";
 
 /// Each is a class, a name and a descriptor.
@@ -49,14 +50,20 @@ const METHODS: &[&str] = &[
 ];
 
 fn closest(typed: &str) -> Vec<&'static str> {
-    let query: Query = typed.parse().unwrap_or_else(|error| panic!("{typed}: {error}"));
+    let query: Query = typed
+        .parse()
+        .unwrap_or_else(|error| panic!("{typed}: {error}"));
     let closeness = |method: &str| {
         let (class, rest) = method.split_once(' ').unwrap();
         let (name, descriptor) = rest.rsplit_once(' ').unwrap();
         query.closeness(class, name, descriptor)
     };
     let best = METHODS.iter().filter_map(|method| closeness(method)).min();
-    METHODS.iter().copied().filter(|method| best.is_some() && closeness(method) == best).collect()
+    METHODS
+        .iter()
+        .copied()
+        .filter(|method| best.is_some() && closeness(method) == best)
+        .collect()
 }
 
 /// Each line of `spellings` must give these methods.
@@ -109,7 +116,10 @@ fn a_line_without_parameters_gives_every_overload() {
         src/com/acme/shop/Pricing.java:6: com.acme.shop.Pricing.total has 349 bytes, 24 over its limit of 325
     "#;
     assert_all_mean(spellings, &[TOTAL, OVERLOAD]);
-    assert_all_mean("\u{1b}[1;32mcom.acme.shop.Pricing\u{1b}[0m  total", &[TOTAL, OVERLOAD]);
+    assert_all_mean(
+        "\u{1b}[1;32mcom.acme.shop.Pricing\u{1b}[0m  total",
+        &[TOTAL, OVERLOAD],
+    );
 }
 
 #[test]
@@ -166,7 +176,10 @@ fn constructors_and_odd_names() {
         "com.acme.shop","Pricing","Pricing","int",12
     "#;
     assert_all_mean(spellings, &[CONSTRUCTOR]);
-    assert_all_mean("a.Outer$In.Outer$In(int)\nOuter.In(int)\nOuter.In.In", &["a.Outer$In <init> (I)V"]);
+    assert_all_mean(
+        "a.Outer$In.Outer$In(int)\nOuter.In(int)\nOuter.In.In",
+        &["a.Outer$In <init> (I)V"],
+    );
     let spellings = r#"
         has a space
         Pricing.`has a space`
@@ -174,7 +187,10 @@ fn constructors_and_odd_names() {
         com.acme.shop.Pricing has%20a%20space ()V 400
     "#;
     assert_all_mean(spellings, &["com.acme.shop.Pricing has a space ()V"]);
-    assert_all_mean(r"Pricing::caf\u00e9 (5 bytes)", &["com.acme.shop.Pricing café ()V"]);
+    assert_all_mean(
+        r"Pricing::caf\u00e9 (5 bytes)",
+        &["com.acme.shop.Pricing café ()V"],
+    );
 }
 
 #[test]
@@ -206,8 +222,10 @@ fn source_names_count_only_if_nothing_is_closer() {
         ("TextKt.pad", "k.TextKt__PartKt.pad"),
         ("Text.flow", "k.TextKt$flow$1.invokeSuspend"),
     ] {
-        let names: Vec<_> =
-            closest(typed).iter().map(|method| method.rsplit_once(' ').unwrap().0.replace(' ', ".")).collect();
+        let names: Vec<_> = closest(typed)
+            .iter()
+            .map(|method| method.rsplit_once(' ').unwrap().0.replace(' ', "."))
+            .collect();
         assert_eq!(names.join(" "), expected, "{typed}");
     }
 }
@@ -233,10 +251,14 @@ fn another_method_is_never_the_answer() {
 #[test]
 fn any_text_is_read_without_a_panic() {
     let pieces: Vec<_> =
-        r#"L ; :: : ( ) [ < > <init> . / $ é … " "," = \u &lt; % _[ -> A m I class Kt"#.split(' ').collect();
+        r#"L ; :: : ( ) [ < > <init> . / $ é … " "," = \u &lt; % _[ -> A m I class Kt"#
+            .split(' ')
+            .collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20_000 {
-        let typed: String = (0..random.usize(..12)).map(|_| *random.choice(&pieces).unwrap()).collect();
+        let typed: String = (0..random.usize(..12))
+            .map(|_| *random.choice(&pieces).unwrap())
+            .collect();
         if let Ok(query) = typed.parse::<Query>() {
             query.closeness("a.A$m$1", "invokeSuspend", "(I)V");
             query.closeness("AKt", "m", "(I)V");
@@ -247,16 +269,32 @@ fn any_text_is_read_without_a_panic() {
 #[test]
 fn our_own_rows_lead_back_to_their_method() {
     let body = code(400);
-    let methods = [("m", "(I)V", &body[..]), ("m", "(J)V", &body[..]), ("a|b c", "(J)V", &body[..])];
+    let methods = [
+        ("m", "(I)V", &body[..]),
+        ("m", "(J)V", &body[..]),
+        ("a|b c", "(J)V", &body[..]),
+    ];
     for (name, descriptor, _) in methods {
         let scratch = Scratch::empty()
             .with("all/A.class", class_with_code("p/A$1", &methods))
-            .with("one/A.class", class_with_code("p/A$1", &[(name, descriptor, &body)]));
+            .with(
+                "one/A.class",
+                class_with_code("p/A$1", &[(name, descriptor, &body)]),
+            );
         for format in ["csv", "json", "markdown", "table"] {
             let report = scratch.stdout(&format!("one --format {format}"));
             let row = report.lines().find(|line| line.contains("p.A$1")).unwrap();
-            let ran = Ran::of(scratch.command("explain --columns method,descriptor").args([row, "all"]));
-            assert_eq!(rows(&ran.stdout), [format!("{name} {descriptor}")], "{row}: {}", ran.stderr);
+            let ran = Ran::of(
+                scratch
+                    .command("explain --columns method,descriptor")
+                    .args([row, "all"]),
+            );
+            assert_eq!(
+                rows(&ran.stdout),
+                [format!("{name} {descriptor}")],
+                "{row}: {}",
+                ran.stderr
+            );
         }
     }
 }
@@ -264,17 +302,41 @@ fn our_own_rows_lead_back_to_their_method() {
 #[test]
 fn explain_looks_inside_a_class_but_an_exemption_does_not() {
     let scratch = Scratch::empty()
-        .with("Outer.class", class("p/Outer", &[("run", 400), ("price-impl", 400)]))
-        .with("Outer$1.class", class("p/Outer$1", &[("run", 400), ("call", 400)]))
+        .with(
+            "Outer.class",
+            class("p/Outer", &[("run", 400), ("price-impl", 400)]),
+        )
+        .with(
+            "Outer$1.class",
+            class("p/Outer$1", &[("run", 400), ("call", 400)]),
+        )
         .with("Other.class", big("p/Other"));
     assert_eq!(scratch.rows("explain Outer.run .", "class"), ["p.Outer"]);
     assert_eq!(scratch.rows("explain Outer.call .", "class"), ["p.Outer$1"]);
-    assert_eq!(scratch.rows("explain p/Outer.run;q/Absent.call .", "class,method"), ["p.Outer run"]);
-    assert_contains(&scratch.error("explain p/Outer.rn_[j] ."), "nearest are:\n  p.Outer.run()V");
+    assert_eq!(
+        scratch.rows("explain p/Outer.run;q/Absent.call .", "class,method"),
+        ["p.Outer run"]
+    );
+    assert_contains(
+        &scratch.error("explain p/Outer.rn_[j] ."),
+        "nearest are:\n  p.Outer.run()V",
+    );
 
     let exempt = |pattern| format!("[[exempt]]\npattern = '{pattern}'\n");
-    scratch.write("jarscan.toml", ["Outer.run", "Outer.call", "Outer.price", "p.Other"].map(exempt).concat());
-    let mut offenders = rows(&scratch.run("check . --format csv --columns class,method").stdout);
+    scratch.write(
+        "jarscan.toml",
+        ["Outer.run", "Outer.call", "Outer.price", "p.Other"]
+            .map(exempt)
+            .concat(),
+    );
+    let mut offenders = rows(
+        &scratch
+            .run("check . --format csv --columns class,method")
+            .stdout,
+    );
     offenders.sort();
-    assert_eq!(offenders, ["p.Outer price-impl", "p.Outer$1 call", "p.Outer$1 run"]);
+    assert_eq!(
+        offenders,
+        ["p.Outer price-impl", "p.Outer$1 call", "p.Outer$1 run"]
+    );
 }

@@ -1,8 +1,8 @@
 //! Seeded damage to our own classes and jars: never a panic, and never a silent wrong answer.
 
 use fastrand::Rng;
+use jarscan::advice::Analysis;
 use jarscan::class::{ClassFile, Index};
-use jarscan::flow::Analysis;
 use jarscan::jit::{LogBuilder, Origin, Wanted};
 use jarscan::ops::freq_inline::FreqInline;
 use jarscan::scan::Scanner;
@@ -26,27 +26,45 @@ pub fn mutate(original: &[u8], rng: &mut Rng) -> Vec<u8> {
 }
 
 pub fn sample_classes() -> Vec<Vec<u8>> {
-    [classes_in(&sample("app.jar")), classes_in(&sample("text-1.10.jar"))].concat()
+    [
+        classes_in(&sample("app.jar")),
+        classes_in(&sample("text-1.10.jar")),
+    ]
+    .concat()
 }
 
 /// Whether the class could be read in full.
 fn reads(bytes: &[u8]) -> bool {
     let (mut index, mut instructions) = (Index::default(), Vec::new());
-    let Ok(class) = ClassFile::parse(bytes, &mut index) else { return false };
+    let Ok(class) = ClassFile::parse(bytes, &mut index) else {
+        return false;
+    };
     let mut bytes_in_nodes = 0;
     class.for_each_node(|node| bytes_in_nodes += node.span.len());
     assert_eq!(bytes_in_nodes, bytes.len());
-    class.methods().filter_map(|method| Some((method, method.code()?))).all(|(method, code)| {
-        let _ = (class.source_file(), code.first_line(), code.handlers().count());
-        code.decode(&mut instructions).is_ok()
-            && Analysis::new(&class, &method, code, &instructions).map(|analysis| analysis.plan(20)).is_ok()
-            && instructions.iter().all(|instruction| {
-                let _ = code.describe(instruction);
-                let mut targets =
-                    code.cases(instruction).into_iter().map(|case| case.1).chain(code.target(instruction));
-                targets.all(|target| code.position(&instructions, instruction, target).is_ok())
-            })
-    })
+    class
+        .methods()
+        .filter_map(|method| Some((method, method.code()?)))
+        .all(|(method, code)| {
+            let _ = (
+                class.source_file(),
+                code.first_line(),
+                code.handlers().count(),
+            );
+            code.decode(&mut instructions).is_ok()
+                && Analysis::new(&method, code, &instructions)
+                    .map(|analysis| analysis.plan(20))
+                    .is_ok()
+                && instructions.iter().all(|instruction| {
+                    let _ = code.describe(instruction);
+                    let mut targets = code
+                        .cases(instruction)
+                        .into_iter()
+                        .map(|case| case.1)
+                        .chain(code.target(instruction));
+                    targets.all(|target| code.position(&instructions, instruction, target).is_ok())
+                })
+        })
 }
 
 #[test]
@@ -61,8 +79,13 @@ fn every_truncated_class_is_refused() {
 fn mutated_classes_never_panic() {
     let mut rng = Rng::with_seed(1);
     for class in [sample_classes(), classes_in(&sample("advice.jar"))].concat() {
-        let read = (0..500).filter(|_| reads(&mutate(&class, &mut rng))).count();
-        assert!((1..500).contains(&read), "the mutations should hit both harmless and harmful bytes");
+        let read = (0..500)
+            .filter(|_| reads(&mutate(&class, &mut rng)))
+            .count();
+        assert!(
+            (1..500).contains(&read),
+            "the mutations should hit both harmless and harmful bytes"
+        );
     }
 }
 
@@ -72,7 +95,10 @@ fn damaged_jars_never_give_a_wrong_row() {
     let scan = |bytes: &[u8]| {
         scratch.write("x.jar", bytes);
         let scanned = Scanner::default().scan([scratch.path("x.jar")], &FreqInline::new(1));
-        let rows = scanned.tally.iter().map(|row| (row.class.name.clone(), row.name().to_owned(), row.size()));
+        let rows = scanned
+            .tally
+            .iter()
+            .map(|row| (row.class.name.clone(), row.name().to_owned(), row.size()));
         (rows.collect::<Vec<_>>(), scanned.problems.is_empty())
     };
     for jar in SAMPLES.map(sample) {
@@ -84,7 +110,9 @@ fn damaged_jars_never_give_a_wrong_row() {
             let (rows, is_clean) = scan(&mutated);
             assert!(rows.iter().all(|row| all.contains(row)));
             // A changed extension makes a valid archive with one class or jar fewer.
-            let names = |bytes| [".class", ".jar"].map(|name| memchr::memmem::find_iter(bytes, name).count());
+            let names = |bytes| {
+                [".class", ".jar"].map(|name| memchr::memmem::find_iter(bytes, name).count())
+            };
             assert!(
                 !is_clean || rows.len() == all.len() || names(&mutated) != names(&jar),
                 "a class was lost without a word"
@@ -108,9 +136,13 @@ fn damaged_logs_never_panic() {
     ] {
         let bytes = std::fs::read(crate::run::repository("tests/data/jit").join(name)).unwrap();
         let read = |bytes: &[u8]| {
-            let mut builder = LogBuilder::new(Wanted { compilations: true, all_refusals: true });
+            let mut builder = LogBuilder::new(Wanted {
+                compilations: true,
+                all_refusals: true,
+            });
             // Twice, so that the files are compared and joined.
-            let outcomes = [Origin::User, Origin::Record].map(|origin| builder.read(name.as_ref(), origin, bytes));
+            let outcomes = [Origin::User, Origin::Record]
+                .map(|origin| builder.read(name.as_ref(), origin, bytes));
             builder.build();
             outcomes.iter().all(Result::is_ok)
         };

@@ -7,13 +7,21 @@ use crate::run::{Scratch, assert_contains};
 ///  0 iload_0      4 wide iinc   13 iconst_0
 ///  1 ifeq 13     10 goto 0      14 ireturn
 /// ```
-const LOOP: &[u8] = &[0x1A, 0x99, 0, 12, 0xC4, 0x84, 0, 0, 0xFF, 0xFF, 0xA7, 0xFF, 0xF6, 0x03, 0xAC];
+const LOOP: &[u8] = &[
+    0x1A, 0x99, 0, 12, 0xC4, 0x84, 0, 0, 0xFF, 0xFF, 0xA7, 0xFF, 0xF6, 0x03, 0xAC,
+];
 
 /// `nop`, `jsr 5`, `return`, `astore_0`, `ret 0`
 const SUBROUTINE: &[u8] = &[0x00, 0xA8, 0, 4, 0xB1, 0x4B, 0xA9, 0];
 
 fn scratch() -> Scratch {
-    Scratch::empty().with("A.class", class_with_code("A", &[("loop", "(I)I", LOOP), ("<clinit>", "()V", SUBROUTINE)]))
+    Scratch::empty().with(
+        "A.class",
+        class_with_code(
+            "A",
+            &[("loop", "(I)I", LOOP), ("<clinit>", "()V", SUBROUTINE)],
+        ),
+    )
 }
 
 #[test]
@@ -21,7 +29,10 @@ fn opcodes_count_a_widened_instruction_as_its_base() {
     let expected = "nop iconst_0 iload_0 astore_0 iinc ifeq goto jsr ret ireturn return"
         .split(' ')
         .map(|name| format!("{name} 1"));
-    assert_eq!(scratch().rows("opcodes A.class", "opcode,count"), expected.collect::<Vec<_>>());
+    assert_eq!(
+        scratch().rows("opcodes A.class", "opcode,count"),
+        expected.collect::<Vec<_>>()
+    );
 }
 
 #[test]
@@ -29,15 +40,32 @@ fn chains_follow_goto_fall_through_branches_and_skip_subroutines() {
     let scratch = scratch();
     assert_eq!(
         scratch.rows("sequences --length 3 A.class", "sequence"),
-        ["iload_0,ifeq,iinc", "iinc,goto,iload_0", "ifeq,iinc,goto", "goto,iload_0,ifeq"]
+        [
+            "iload_0,ifeq,iinc",
+            "iinc,goto,iload_0",
+            "ifeq,iinc,goto",
+            "goto,iload_0,ifeq"
+        ]
     );
     assert_eq!(
         scratch.rows("next-opcode A.class", "opcode,next,percent"),
-        ["goto iload_0 100", "iconst_0 ireturn 100", "ifeq iinc 100", "iinc goto 100", "iload_0 ifeq 100"]
+        [
+            "goto iload_0 100",
+            "iconst_0 ireturn 100",
+            "ifeq iinc 100",
+            "iinc goto 100",
+            "iload_0 ifeq 100"
+        ]
     );
     let twice_round = "iload_0,ifeq,iinc,goto,iload_0,ifeq,iinc,goto,iload_0";
-    assert_eq!(scratch.rows("sequences --length 9 A.class --top 1", "sequence"), [twice_round]);
-    assert_eq!(scratch.rows(&format!("search {twice_round} A.class"), "method,offset"), ["loop 0"]);
+    assert_eq!(
+        scratch.rows("sequences --length 9 A.class --top 1", "sequence"),
+        [twice_round]
+    );
+    assert_eq!(
+        scratch.rows(&format!("search {twice_round} A.class"), "method,offset"),
+        ["loop 0"]
+    );
 }
 
 #[test]
@@ -49,23 +77,50 @@ fn search_names_the_place_and_refuses_what_cannot_match() {
     );
     let scratch = scratch();
     assert_eq!(scratch.rows("search iinc,goto A.class", "offset"), ["4"]);
-    assert_contains(&scratch.error("search new,invokespecal A.class"), "did you mean 'invokespecial'");
-    assert_contains(&scratch.error("search aload0 A.class"), "did you mean 'aload_0'");
+    assert_contains(
+        &scratch.error("search new,invokespecal A.class"),
+        "did you mean 'invokespecial'",
+    );
+    assert_contains(
+        &scratch.error("search aload0 A.class"),
+        "did you mean 'aload_0'",
+    );
     assert_contains(&scratch.error("search new dup A.class"), "commas");
-    assert_contains(&scratch.error("opcode A.class"), "did you mean 'jarscan opcodes");
-    assert_contains(&scratch.error("--freq-inline 5 sizes A.class"), "does not apply to 'sizes'");
-    assert_contains(&scratch.error("--mode=sequenceCount --length=99999999999999999999 A.class"), "limit of 1 to 32");
-    assert_contains(&scratch.error("--mode=instructionCount A.class -o x.xlsx"), "own layout");
+    assert_contains(
+        &scratch.error("opcode A.class"),
+        "did you mean 'jarscan opcodes",
+    );
+    assert_contains(
+        &scratch.error("--freq-inline 5 sizes A.class"),
+        "does not apply to 'sizes'",
+    );
+    assert_contains(
+        &scratch.error("--mode=sequenceCount --length=99999999999999999999 A.class"),
+        "limit of 1 to 32",
+    );
+    assert_contains(
+        &scratch.error("--mode=instructionCount A.class -o x.xlsx"),
+        "own layout",
+    );
     assert_contains(&scratch.error("search wide A.class"), "iinc_w");
     assert_contains(&scratch.error("search jsr A.class"), "no sequence");
-    assert_contains(&scratch.error("sequences --length 1000000000 A.class"), "limit of 1 to 32");
-    assert_contains(&scratch.error("--packages a opcodes A.class"), "must come after 'opcodes'");
+    assert_contains(
+        &scratch.error("sequences --length 1000000000 A.class"),
+        "limit of 1 to 32",
+    );
+    assert_contains(
+        &scratch.error("--packages a opcodes A.class"),
+        "must come after 'opcodes'",
+    );
 }
 
 #[test]
 fn calls_and_allocations_of_the_sample() {
     let scratch = Scratch::new();
-    let calls = scratch.rows("calls text-1.10.jar", "kind,class,method,count,bootstrap,target");
+    let calls = scratch.rows(
+        "calls text-1.10.jar",
+        "kind,class,method,count,bootstrap,target",
+    );
     assert_eq!(calls[0], "invokevirtual java.lang.String equals 10  ");
     let lambda = "invokedynamic com.acme.text.Escapes test 1 java.lang.invoke.LambdaMetafactory.metafactory \
                   java.util.Map.containsValue(Ljava/lang/Object;)Z";
@@ -83,9 +138,17 @@ fn calls_and_allocations_of_the_sample() {
 
 #[test]
 fn sizes_accumulate_and_leave_out_static_initializers() {
-    let scratch =
-        Scratch::empty().with("A.class", class("A", &[("a", 9), ("b", 2), ("c", 2), ("d", 2), ("<clinit>", 1)]));
-    assert_eq!(scratch.rows("sizes A.class", "size,count,cumulative_percent"), ["2 3 75", "9 1 100"]);
+    let scratch = Scratch::empty().with(
+        "A.class",
+        class(
+            "A",
+            &[("a", 9), ("b", 2), ("c", 2), ("d", 2), ("<clinit>", 1)],
+        ),
+    );
+    assert_eq!(
+        scratch.rows("sizes A.class", "size,count,cumulative_percent"),
+        ["2 3 75", "9 1 100"]
+    );
 }
 
 #[test]
@@ -98,8 +161,14 @@ fn bad_code_costs_only_its_own_method() {
     ];
     let scratch = Scratch::empty().with("A.class", class_with_code("A", &methods));
     let ran = scratch.run("next-opcode A.class");
-    assert_eq!((ran.code, crate::run::rows(&ran.stdout)), (2, vec!["nop return 1 100".to_owned()]));
+    assert_eq!(
+        (ran.code, crate::run::rows(&ran.stdout)),
+        (2, vec!["nop return 1 100".to_owned()])
+    );
     assert_contains(&ran.stderr, "A.class: method unknown: byte ");
     assert_contains(&ran.stderr, "offset 1 is not the start of an instruction");
-    assert_contains(&scratch.error("calls A.class"), "constant #99 does not exist");
+    assert_contains(
+        &scratch.error("calls A.class"),
+        "constant #99 does not exist",
+    );
 }

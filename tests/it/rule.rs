@@ -4,7 +4,14 @@ use crate::fixtures::{big, class, jar, jar_of};
 use crate::run::{Scratch, assert_contains};
 
 fn sizes() -> Scratch {
-    let methods = [("under", 324), ("at", 325), ("over", 326), ("compiled", 8000), ("huge", 8001), ("<clinit>", 9000)];
+    let methods = [
+        ("under", 324),
+        ("at", 325),
+        ("over", 326),
+        ("compiled", 8000),
+        ("huge", 8001),
+        ("<clinit>", 9000),
+    ];
     Scratch::empty().with("S.class", class("p/S", &methods))
 }
 
@@ -12,28 +19,51 @@ fn sizes() -> Scratch {
 fn verdicts_follow_hotspot() {
     assert_eq!(
         sizes().rows("S.class", "method,size,over_by,verdict"),
-        ["huge 8001 7676 huge", "compiled 8000 7675 too-big", "over 326 1 too-big", "at 325 0 at-limit"]
+        [
+            "huge 8001 7676 huge",
+            "compiled 8000 7675 too-big",
+            "over 326 1 too-big",
+            "at 325 0 at-limit"
+        ]
     );
-    assert_eq!(sizes().rows("S.class --freq-inline 8001", "method,verdict"), ["huge huge"]);
+    assert_eq!(
+        sizes().rows("S.class --freq-inline 8001", "method,verdict"),
+        ["huge huge"]
+    );
 }
 
 #[test]
 fn size_filters() {
     let scratch = sizes();
-    assert_eq!(scratch.rows("S.class --include-clinit --top 2", "method"), ["<clinit>", "huge"]);
+    assert_eq!(
+        scratch.rows("S.class --include-clinit --top 2", "method"),
+        ["<clinit>", "huge"]
+    );
     assert_eq!(
         scratch.rows("S.class --freq-inline 324 --max-size 325", "method,verdict"),
         ["at too-big", "under at-limit"]
     );
-    assert_contains(&scratch.error("S.class --max-size 100"), "below --freq-inline 325");
-    assert_eq!(scratch.rows("S.class --table jars", "classes,methods,listed,largest"), ["1 6 4 8001"]);
+    assert_contains(
+        &scratch.error("S.class --max-size 100"),
+        "below --freq-inline 325",
+    );
+    assert_eq!(
+        scratch.rows("S.class --table jars", "classes,methods,listed,largest"),
+        ["1 6 4 8001"]
+    );
 }
 
 #[test]
 fn package_filters_respect_package_boundaries() {
-    let scratch = Scratch::empty().with("x.jar", jar_of(&["a/b/A", "a/b/A$1", "a/b/c/B", "a/bc/C", "c/D", "E"]));
+    let scratch = Scratch::empty().with(
+        "x.jar",
+        jar_of(&["a/b/A", "a/b/A$1", "a/b/c/B", "a/bc/C", "c/D", "E"]),
+    );
     let classes = |flags: &str| scratch.rows(&format!("x.jar {flags}"), "class");
-    assert_eq!(classes("--packages a.b,c.*"), ["a.b.A", "a.b.A$1", "a.b.c.B", "c.D"]);
+    assert_eq!(
+        classes("--packages a.b,c.*"),
+        ["a.b.A", "a.b.A$1", "a.b.c.B", "c.D"]
+    );
     assert_eq!(classes("--packages a --exclude-packages a.b.*"), ["a.bc.C"]);
     assert_eq!(classes("--packages a.b.A"), ["a.b.A", "a.b.A$1"]);
     assert_eq!(classes("--packages *.c"), ["a.b.c.B"]);
@@ -57,7 +87,9 @@ fn sample_rows() {
 fn the_same_bytes_come_out_at_any_thread_count() {
     let scratch = Scratch::empty();
     for copy in 0..6 {
-        let entries: Vec<_> = (0..900).map(|n| (format!("C{n}.class"), big(&format!("p/C{}", n % 40)))).collect();
+        let entries: Vec<_> = (0..900)
+            .map(|n| (format!("C{n}.class"), big(&format!("p/C{}", n % 40))))
+            .collect();
         scratch.write(format!("{copy}.jar"), jar(&entries));
     }
     let one = scratch.stdout(". --format json -j 1");

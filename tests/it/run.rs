@@ -29,7 +29,9 @@ impl Scratch {
         SAMPLES
             .into_iter()
             .chain(["advice.jar", "mixers-1.jar", "mixers-2.jar"])
-            .fold(Self::empty(), |scratch, name| scratch.with(name, sample(name)))
+            .fold(Self::empty(), |scratch, name| {
+                scratch.with(name, sample(name))
+            })
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -72,8 +74,16 @@ impl Scratch {
     #[track_caller]
     pub fn stdout(&self, arguments: &str) -> String {
         let ran = self.run(arguments);
-        let complaints: Vec<_> = ran.stderr.lines().filter(|line| !line.starts_with("jarscan: note: ")).collect();
-        assert_eq!((ran.code, complaints), (0, Vec::new()), "jarscan {arguments}");
+        let complaints: Vec<_> = ran
+            .stderr
+            .lines()
+            .filter(|line| !line.starts_with("jarscan: note: "))
+            .collect();
+        assert_eq!(
+            (ran.code, complaints),
+            (0, Vec::new()),
+            "jarscan {arguments}"
+        );
         ran.stdout
     }
 
@@ -94,9 +104,17 @@ impl Scratch {
 
 /// The records of a CSV with a header, each joined by spaces, with `/` in paths on every system.
 pub fn rows(csv: &str) -> Vec<String> {
-    let join =
-        |record: csv::StringRecord| record.iter().collect::<Vec<_>>().join(" ").replace(std::path::MAIN_SEPARATOR, "/");
-    csv::Reader::from_reader(csv.as_bytes()).into_records().map(|record| join(record.unwrap())).collect()
+    let join = |record: csv::StringRecord| {
+        record
+            .iter()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace(std::path::MAIN_SEPARATOR, "/")
+    };
+    csv::Reader::from_reader(csv.as_bytes())
+        .into_records()
+        .map(|record| join(record.unwrap()))
+        .collect()
 }
 
 pub struct Ran {
@@ -107,14 +125,21 @@ pub struct Ran {
 
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
     }
 }
 
@@ -126,6 +151,12 @@ pub fn assert_contains(text: &str, part: &str) {
 /// `PATH` with the binary's folder in front.
 pub fn path_with_jarscan() -> std::ffi::OsString {
     let path = std::env::var_os("PATH").unwrap();
-    std::env::join_paths(Path::new(BINARY).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&path)))
-        .unwrap()
+    std::env::join_paths(
+        Path::new(BINARY)
+            .parent()
+            .map(Path::to_owned)
+            .into_iter()
+            .chain(std::env::split_paths(&path)),
+    )
+    .unwrap()
 }

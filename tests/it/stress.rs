@@ -10,7 +10,8 @@ use crate::run::{BINARY, Ran, Scratch, assert_contains, rows};
 
 /// Runs under `ulimit` settings, and within 1 GB and 60 s of processor time.
 fn limited(scratch: &Scratch, settings: &str, arguments: &str) -> Ran {
-    let script = format!("ulimit -v 1000000; ulimit -t 60; {settings}; exec \"$0\" -j 2 {arguments}");
+    let script =
+        format!("ulimit -v 1000000; ulimit -t 60; {settings}; exec \"$0\" -j 2 {arguments}");
     Ran::of(scratch.program("sh").args(["-c", &script, BINARY]))
 }
 
@@ -25,13 +26,21 @@ fn assert_refused(scratch: &Scratch, arguments: &str, cause: &str) {
 fn bomb(name: &str, mebibytes: usize, declared: u32) -> Vec<u8> {
     let mut deflater = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::best());
     let mut block = || {
-        deflater.write_all(&[0; 1 << 20]).and_then(|()| deflater.flush()).unwrap();
+        deflater
+            .write_all(&[0; 1 << 20])
+            .and_then(|()| deflater.flush())
+            .unwrap();
         std::mem::take(deflater.get_mut())
     };
     let (first, repeated) = (block(), block());
     let data = [first, repeated.repeat(mebibytes - 1), vec![3, 0]].concat();
     const METHOD_FIELD: usize = 10;
-    patch_directory(patch_directory(stored(&[(name, data)]), 0, METHOD_FIELD, 8), 0, INFLATED_FIELD, declared)
+    patch_directory(
+        patch_directory(stored(&[(name, data)]), 0, METHOD_FIELD, 8),
+        0,
+        INFLATED_FIELD,
+        declared,
+    )
 }
 
 #[test]
@@ -40,7 +49,15 @@ fn bombs_and_false_sizes() {
         .with("class.jar", bomb("A.class", 2000, 2000 << 20))
         .with("nested.jar", bomb("a.jar", 2000, 2000 << 20))
         .with("modest.jar", bomb("A.class", 2000, 1000))
-        .with("boastful.jar", patch_directory(jar(&[("a.jar", jar_of(&["A"]))]), 0, INFLATED_FIELD, 250 << 20));
+        .with(
+            "boastful.jar",
+            patch_directory(
+                jar(&[("a.jar", jar_of(&["A"]))]),
+                0,
+                INFLATED_FIELD,
+                250 << 20,
+            ),
+        );
     assert_refused(&scratch, "class.jar", "limit of 64 MiB");
     assert_refused(&scratch, "nested.jar", "expansion limit");
     assert_refused(&scratch, "modest.jar", "does not hold the 1000 bytes");
@@ -51,8 +68,15 @@ fn bombs_and_false_sizes() {
 fn overlapping_entries_are_read_once() {
     let one = jar_of(&["A"]);
     let (directory, end) = (find(&one, b"PK\x01\x02", 0), find(&one, b"PK\x05\x06", 0));
-    let scratch =
-        Scratch::empty().with("x.jar", [&one[..directory], &one[directory..end].repeat(10_000), &one[end..]].concat());
+    let scratch = Scratch::empty().with(
+        "x.jar",
+        [
+            &one[..directory],
+            &one[directory..end].repeat(10_000),
+            &one[end..],
+        ]
+        .concat(),
+    );
     let ran = limited(&scratch, ":", "x.jar --columns class");
     assert_eq!((ran.code, rows(&ran.stdout)), (2, vec!["A".to_owned()]));
     assert_contains(&ran.stderr, "overlaps another");
@@ -61,12 +85,28 @@ fn overlapping_entries_are_read_once() {
 #[test]
 fn the_largest_and_most_tangled_methods() {
     let branch = |distance: i16| [&[0x1A, 0x99][..], &distance.to_be_bytes()].concat();
-    let backwards: Vec<u8> = (0..16_383).flat_map(|n: i16| branch(-1 - 4 * (n / 2))).chain([0, 0, 0xB1]).collect();
-    let throws = [[branch(5), vec![0x01, 0xBF]].concat().repeat(10_922), vec![0, 0, 0xB1]].concat();
+    let backwards: Vec<u8> = (0..16_383)
+        .flat_map(|n: i16| branch(-1 - 4 * (n / 2)))
+        .chain([0, 0, 0xB1])
+        .collect();
+    let throws = [
+        [branch(5), vec![0x01, 0xBF]].concat().repeat(10_922),
+        vec![0, 0, 0xB1],
+    ]
+    .concat();
     // Each switch has only a default, which is as far away as it can be.
-    let switch = |n: i32| [&[0, 0, 0x1A, 0xAB][..], &(65_534 - 12 * n - 3).to_be_bytes(), &[0; 4]].concat();
+    let switch = |n: i32| {
+        [
+            &[0, 0, 0x1A, 0xAB][..],
+            &(65_534 - 12 * n - 3).to_be_bytes(),
+            &[0; 4],
+        ]
+        .concat()
+    };
     let switches: Vec<u8> = (0..5461).flat_map(switch).chain([0, 0, 0xB1]).collect();
-    let two_billion_cases = [0xAA, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x7F, 0xFF, 0xFF, 0xFF];
+    let two_billion_cases = [
+        0xAA, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x7F, 0xFF, 0xFF, 0xFF,
+    ];
     let methods = [
         ("backwards", "(I)V", &backwards[..]),
         ("throws", "(I)V", &throws),
@@ -74,11 +114,18 @@ fn the_largest_and_most_tangled_methods() {
         ("cases", "()V", &two_billion_cases),
     ];
     let scratch = Scratch::empty().with("A.class", class_with_code("A", &methods));
-    for (name, breakdown) in [("backwards", &["other 65535"][..]), ("throws", &["other 43691", "throw-path 21844"])] {
+    for (name, breakdown) in [
+        ("backwards", &["other 65535"][..]),
+        ("throws", &["other 43691", "throw-path 21844"]),
+    ] {
         assert_eq!(
             rows(
-                &limited(&scratch, ":", &format!("explain {name} A.class --table breakdown --columns kind,bytes"))
-                    .stdout
+                &limited(
+                    &scratch,
+                    ":",
+                    &format!("explain {name} A.class --table breakdown --columns kind,bytes")
+                )
+                .stdout
             ),
             breakdown
         );
@@ -95,7 +142,11 @@ fn the_largest_and_most_tangled_methods() {
         let (methods, has_problem) = tangled(&format!("{command} A.class --columns method"));
         assert_eq!((methods.len(), has_problem), (3, false), "{command}");
     }
-    assert_refused(&scratch, "explain cases A.class", "runs past the end of its method");
+    assert_refused(
+        &scratch,
+        "explain cases A.class",
+        "runs past the end of its method",
+    );
 }
 
 /// The class `A` with `count` times `try { ... } catch (Throwable e) {}` in its method `m`, laid out as by javac.
@@ -113,7 +164,10 @@ fn try_statements(count: u16) -> Vec<u8> {
     let length_start = table_start - code.len() - 12;
     let length = code.len() as u32 + 12 + 8 * u32::from(count);
     class[length_start..length_start + 4].copy_from_slice(&length.to_be_bytes());
-    class.splice(table_start..table_start + 2, table.into_iter().flat_map(u16::to_be_bytes));
+    class.splice(
+        table_start..table_start + 2,
+        table.into_iter().flat_map(u16::to_be_bytes),
+    );
     class
 }
 
@@ -122,9 +176,17 @@ fn five_thousand_try_statements_cost_no_row() {
     let scratch = Scratch::empty().with("A.class", try_statements(5000));
     for (command, code) in [("check", 1), ("--why", 0), ("explain A.m", 0)] {
         let ran = limited(&scratch, ":", &format!("{command} A.class --columns size"));
-        assert_eq!((ran.code, rows(&ran.stdout)), (code, vec!["35001".to_owned()]), "{command}: {}", ran.stderr);
+        assert_eq!(
+            (ran.code, rows(&ran.stdout)),
+            (code, vec!["35001".to_owned()]),
+            "{command}: {}",
+            ran.stderr
+        );
     }
-    assert_contains(&limited(&scratch, ":", "check A.class").stdout, "too tangled");
+    assert_contains(
+        &limited(&scratch, ":", "check A.class").stdout,
+        "too tangled",
+    );
 }
 
 #[test]
@@ -132,28 +194,53 @@ fn an_endless_line() {
     for start in ["", "<hotspot_log>"] {
         let scratch = Scratch::empty().with("start", start);
         let script = "ulimit -v 1000000; { cat start; yes | tr -d '\\n'; } | \"$0\" -j 2 hot --jit /dev/stdin";
-        assert_contains(&Ran::of(scratch.program("sh").args(["-c", script, BINARY])).stderr, "limit of 16 MiB");
+        assert_contains(
+            &Ran::of(scratch.program("sh").args(["-c", script, BINARY])).stderr,
+            "limit of 16 MiB",
+        );
     }
 }
 
 #[test]
 fn few_open_files_are_enough() {
-    let (scratch, large) = (Scratch::empty(), stored(&[("padding", vec![0; 140_000]), ("A.class", big("A"))]));
+    let (scratch, large) = (
+        Scratch::empty(),
+        stored(&[("padding", vec![0; 140_000]), ("A.class", big("A"))]),
+    );
     (0..200).for_each(|n| scratch.write(format!("lib{}-{n}.jar", n % 5), &large));
     let ran = limited(&scratch, "ulimit -n 64", ".");
-    assert_eq!((ran.code, rows(&ran.stdout).len()), (0, 200), "{}", ran.stderr);
+    assert_eq!(
+        (ran.code, rows(&ran.stdout).len()),
+        (0, 200),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]
 fn threads_stay_within_the_limit_on_open_files() {
     let scratch = Scratch::empty();
-    assert!(scratch.program("mkfifo").arg("a.jar").status().unwrap().success());
+    assert!(
+        scratch
+            .program("mkfifo")
+            .arg("a.jar")
+            .status()
+            .unwrap()
+            .success()
+    );
     let mut shell = scratch.program("sh");
-    shell.args(["-c", "ulimit -n 64; exec \"$0\" -q -j 200 a.jar", BINARY]).stderr(Stdio::null());
+    shell
+        .args(["-c", "ulimit -n 64; exec \"$0\" -q -j 200 a.jar", BINARY])
+        .stderr(Stdio::null());
     let mut child = shell.spawn().unwrap();
     // The pipe opens once the scan has begun.
-    let pipe = std::fs::File::options().write(true).open(scratch.path("a.jar")).unwrap();
-    let threads = std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count();
+    let pipe = std::fs::File::options()
+        .write(true)
+        .open(scratch.path("a.jar"))
+        .unwrap();
+    let threads = std::fs::read_dir(format!("/proc/{}/task", child.id()))
+        .unwrap()
+        .count();
     drop(pipe);
     child.wait().unwrap();
     assert!((2..=32).contains(&threads), "{threads}");
@@ -161,7 +248,13 @@ fn threads_stay_within_the_limit_on_open_files() {
 
 fn many_methods() -> Scratch {
     let names: Vec<_> = (0..20_000).map(|n| format!("m{n}")).collect();
-    Scratch::empty().with("A.class", class("A", &names.iter().map(|name| (&name[..], 2)).collect::<Vec<_>>()))
+    Scratch::empty().with(
+        "A.class",
+        class(
+            "A",
+            &names.iter().map(|name| (&name[..], 2)).collect::<Vec<_>>(),
+        ),
+    )
 }
 
 #[test]
@@ -175,26 +268,47 @@ fn a_full_disk_leaves_the_old_files() {
     ] {
         scratch.write(file, old);
         // Past this size, writes fail as they do on a full disk.
-        let ran =
-            limited(&scratch, "trap '' XFSZ; ulimit -f 64", &format!("check --freq-inline 1 A.class {arguments}"));
+        let ran = limited(
+            &scratch,
+            "trap '' XFSZ; ulimit -f 64",
+            &format!("check --freq-inline 1 A.class {arguments}"),
+        );
         assert_eq!((ran.code, &*scratch.read(file)), (2, old), "{}", ran.stderr);
         assert_contains(&ran.stderr, "File too large");
-        assert!(ran.stderr.lines().all(|line| line.starts_with("jarscan: ")), "{}", ran.stderr);
+        assert!(
+            ran.stderr.lines().all(|line| line.starts_with("jarscan: ")),
+            "{}",
+            ran.stderr
+        );
     }
     assert_eq!(scratch.path("").read_dir().unwrap().count(), 5);
-    assert_contains(&limited(&scratch, ":", "--freq-inline 1 A.class >/dev/full").stderr, "No space left");
+    assert_contains(
+        &limited(&scratch, ":", "--freq-inline 1 A.class >/dev/full").stderr,
+        "No space left",
+    );
 }
 
 #[test]
 fn a_signal_while_writing_leaves_the_old_file_and_no_other() {
-    [Signal::INT, Signal::TERM, Signal::QUIT].into_iter().for_each(interrupt_while_writing);
+    [Signal::INT, Signal::TERM, Signal::QUIT]
+        .into_iter()
+        .for_each(interrupt_while_writing);
 }
 
 fn interrupt_while_writing(signal: Signal) {
     let scratch = many_methods();
-    (0..10).for_each(|n| scratch.write(format!("{n}.class"), std::fs::read(scratch.path("A.class")).unwrap()));
+    (0..10).for_each(|n| {
+        scratch.write(
+            format!("{n}.class"),
+            std::fs::read(scratch.path("A.class")).unwrap(),
+        )
+    });
     scratch.write("out/a.json", "old");
-    let mut child = scratch.command("--freq-inline 1 . -o out/a.json").stderr(Stdio::null()).spawn().unwrap();
+    let mut child = scratch
+        .command("--freq-inline 1 . -o out/a.json")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let files = || {
         scratch
             .path("out")
@@ -205,7 +319,10 @@ fn interrupt_while_writing(signal: Signal) {
             .count()
     };
     while files() < 2 {
-        assert!(child.try_wait().unwrap().is_none(), "it finished before it could be interrupted");
+        assert!(
+            child.try_wait().unwrap().is_none(),
+            "it finished before it could be interrupted"
+        );
     }
     kill_process(Pid::from_child(&child), signal).unwrap();
     assert_eq!(child.wait().unwrap().code(), None);
@@ -215,12 +332,24 @@ fn interrupt_while_writing(signal: Signal) {
 #[test]
 fn an_unreadable_folder_is_a_problem_and_a_protected_file_stays() {
     use std::os::unix::{fs::PermissionsExt, process::CommandExt};
-    let scratch = Scratch::empty().with("d/locked/a.jar", jar_of(&["A"])).with("d/b.jar", jar_of(&["B"]));
+    let scratch = Scratch::empty()
+        .with("d/locked/a.jar", jar_of(&["A"]))
+        .with("d/b.jar", jar_of(&["B"]));
     // Root can read anything, so another user runs a copy of the binary.
-    assert!(scratch.program("cp").args([BINARY, "jarscan"]).status().unwrap().success());
-    let set_mode =
-        |name: &str, mode| std::fs::set_permissions(scratch.path(name), PermissionsExt::from_mode(mode)).unwrap();
-    ["", "d", "d/b.jar", "jarscan"].iter().for_each(|name| set_mode(name, 0o755));
+    assert!(
+        scratch
+            .program("cp")
+            .args([BINARY, "jarscan"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let set_mode = |name: &str, mode| {
+        std::fs::set_permissions(scratch.path(name), PermissionsExt::from_mode(mode)).unwrap()
+    };
+    ["", "d", "d/b.jar", "jarscan"]
+        .iter()
+        .for_each(|name| set_mode(name, 0o755));
     set_mode("d/locked", 0);
     let run = |arguments: &str| {
         let mut command = scratch.program(scratch.path("jarscan"));
@@ -237,6 +366,9 @@ fn an_unreadable_folder_is_a_problem_and_a_protected_file_stays() {
     scratch.write("out/a.csv", "old");
     set_mode("out", 0o777);
     set_mode("out/a.csv", 0o444);
-    assert_contains(&run("d/b.jar -o out/a.csv").stderr, "out/a.csv: Permission denied");
+    assert_contains(
+        &run("d/b.jar -o out/a.csv").stderr,
+        "out/a.csv: Permission denied",
+    );
     assert_eq!(scratch.read("out/a.csv"), "old");
 }

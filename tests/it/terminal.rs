@@ -13,12 +13,31 @@ use crate::run::{Scratch, assert_contains};
 /// The screen after a run with stdout and stderr on a terminal.
 pub fn screen(scratch: &Scratch, arguments: &str, columns: u16, no_color: &str) -> String {
     let controller = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    grantpt(&controller).and_then(|()| unlockpt(&controller)).unwrap();
+    grantpt(&controller)
+        .and_then(|()| unlockpt(&controller))
+        .unwrap();
     let name = ptsname(&controller, Vec::new()).unwrap();
-    let terminal = File::options().read(true).write(true).open(name.to_str().unwrap()).unwrap();
-    tcsetwinsize(&terminal, Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+    let terminal = File::options()
+        .read(true)
+        .write(true)
+        .open(name.to_str().unwrap())
+        .unwrap();
+    tcsetwinsize(
+        &terminal,
+        Winsize {
+            ws_row: 24,
+            ws_col: columns,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        },
+    )
+    .unwrap();
     let mut command = scratch.command(arguments);
-    command.env("TERM", "xterm").env("NO_COLOR", no_color).stdout(terminal.try_clone().unwrap()).stderr(terminal);
+    command
+        .env("TERM", "xterm")
+        .env("NO_COLOR", no_color)
+        .stdout(terminal.try_clone().unwrap())
+        .stderr(terminal);
     let mut child = command.spawn().unwrap();
     drop(command);
     let mut bytes = Vec::new();
@@ -33,7 +52,11 @@ fn the_table_fits_the_window_and_a_summary_follows() {
     for columns in [50, 80, 200] {
         let screen = screen(&Scratch::new(), "shop.war", columns, "1");
         let (table, summary) = screen.trim_end().rsplit_once('\n').unwrap();
-        assert!(table.starts_with("class  ") && table.lines().all(|line| line.width() <= columns.into()), "{table}");
+        assert!(
+            table.starts_with("class  ")
+                && table.lines().all(|line| line.width() <= columns.into()),
+            "{table}"
+        );
         assert_eq!(table.contains("artifact"), columns == 200);
         assert_contains(summary, "4 methods of 325 bytes or more");
     }
@@ -51,13 +74,26 @@ fn control_characters_never_reach_the_terminal() {
     for format in ["table", "csv", "json"] {
         let screen = screen(&scratch, &format!(". --format {format}"), 200, "1");
         assert_contains(&screen, "é😀");
-        assert!(!screen.contains(|character: char| character.is_control() && character != '\n'), "{screen:?}");
+        assert!(
+            !screen.contains(|character: char| character.is_control() && character != '\n'),
+            "{screen:?}"
+        );
     }
 }
 
 #[test]
 fn sizes_have_bars() {
-    let scratch = Scratch::empty().with("A.class", crate::fixtures::class("A", &[("a", 1), ("b", 1), ("c", 9)]));
+    let scratch = Scratch::empty().with(
+        "A.class",
+        crate::fixtures::class("A", &[("a", 1), ("b", 1), ("c", 9)]),
+    );
     let screen = screen(&scratch, "sizes A.class --columns size,count", 30, "1");
-    assert_contains(&screen, &format!("   1      2  {}\n   9      1  {}\n", "█".repeat(16), "█".repeat(8)));
+    assert_contains(
+        &screen,
+        &format!(
+            "   1      2  {}\n   9      1  {}\n",
+            "█".repeat(16),
+            "█".repeat(8)
+        ),
+    );
 }

@@ -22,7 +22,9 @@ const SCRIPTS: [&str; 6] = [
 ];
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let page = PAGE.replace("/* style */", STYLE).replace("/* scripts */", &SCRIPTS.concat());
+    let page = PAGE
+        .replace("/* style */", STYLE)
+        .replace("/* scripts */", &SCRIPTS.concat());
     let (before, after) = page.split_once("/* report */").unwrap_or_default();
     out.write_all(before.as_bytes())?;
     let mut json = b"{\"about\":".to_vec();
@@ -30,7 +32,13 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     json.extend_from_slice(b",\"tables\":[");
     write_in_script(&json, out)?;
     for (position, table) in report.tables.iter().enumerate() {
-        write!(out, "{}{{\"name\":\"{}\",\"rows\":{},\"columns\":[", comma(position), table.name(), table.rows())?;
+        write!(
+            out,
+            "{}{{\"name\":\"{}\",\"rows\":{},\"columns\":[",
+            comma(position),
+            table.name(),
+            table.rows()
+        )?;
         write_columns(table, out)?;
         out.write_all(b"]}")?;
     }
@@ -73,8 +81,15 @@ fn about(report: &Report) -> Value {
 }
 
 fn write_columns(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    for (round, columns) in table.columns().chunks(2 * rayon::current_num_threads()).enumerate() {
-        let encoded = columns.par_iter().map(|column| encode(column, table.rows())).collect::<io::Result<Vec<_>>>()?;
+    for (round, columns) in table
+        .columns()
+        .chunks(2 * rayon::current_num_threads())
+        .enumerate()
+    {
+        let encoded = columns
+            .par_iter()
+            .map(|column| encode(column, table.rows()))
+            .collect::<io::Result<Vec<_>>>()?;
         for (position, json) in encoded.iter().enumerate() {
             out.write_all(comma(round + position).as_bytes())?;
             write_in_script(json, out)?;
@@ -88,7 +103,11 @@ fn encode(column: &Column, rows: usize) -> io::Result<Vec<u8>> {
     let mut known: foldhash::HashMap<Cow<'_, str>, usize> = foldhash::HashMap::default();
     let (mut json, mut texts) = (Vec::new(), Vec::new());
     let kind = format!("{:?}", column.kind).to_lowercase();
-    write!(json, "{{\"name\":\"{}\",\"kind\":\"{kind}\",\"detail\":{},\"values\":[", column.name, column.detail)?;
+    write!(
+        json,
+        "{{\"name\":\"{}\",\"kind\":\"{kind}\",\"detail\":{},\"values\":[",
+        column.name, column.detail
+    )?;
     for row in 0..rows {
         json.extend((row > 0).then_some(b','));
         let value = match column.cell(row) {

@@ -18,7 +18,9 @@ pub(super) fn add(log: &mut Log, jvm: u32, run: &[Part], reasons: &[Reason], wan
     let profiler_work = ProfilerWork::of(run, &log.methods);
     let mut kept = Vec::new();
     let view = fullest_view(run, reasons);
-    let has_counts = view.iter().any(|part| matches!(part.kind, FileKind::LogCompilation | FileKind::ThreadLog));
+    let has_counts = view
+        .iter()
+        .any(|part| matches!(part.kind, FileKind::LogCompilation | FileKind::ThreadLog));
     for part in view {
         kept.push(&part.decisions);
         for (&root, decisions) in &part.suspect_decisions {
@@ -43,7 +45,14 @@ pub(super) fn add(log: &mut Log, jvm: u32, run: &[Part], reasons: &[Reason], wan
     }
 }
 
-fn add_refusals(log: &mut Log, jvm: u32, decisions: &Decisions, reasons: &[Reason], wanted: Wanted, has_counts: bool) {
+fn add_refusals(
+    log: &mut Log,
+    jvm: u32,
+    decisions: &Decisions,
+    reasons: &[Reason],
+    wanted: Wanted,
+    has_counts: bool,
+) {
     let settings = log.jvms[jvm as usize].settings;
     for ((site, reason), refused) in &decisions.refusals {
         let mut reason = reasons[*reason].clone();
@@ -55,13 +64,25 @@ fn add_refusals(log: &mut Log, jvm: u32, decisions: &Decisions, reasons: &[Reaso
         }
         // A cold call of a big method is kept, since it may be the only sign that the method ran.
         let is_small = callee.size.is_some_and(|size| size <= settings.hot_limit());
-        if heat == Heat::Cold && *reason.text == *TOO_BIG && has_counts && refused.profile.is_none() && !is_small {
+        if heat == Heat::Cold
+            && *reason.text == *TOO_BIG
+            && has_counts
+            && refused.profile.is_none()
+            && !is_small
+        {
             heat = Heat::Unprofiled;
         }
         if heat == Heat::Cold && is_small && !wanted.all_refusals {
             continue;
         }
-        let refusal = Refusal { jvm, callee: site.callee, caller: site.caller, offset: site.offset, reason, heat };
+        let refusal = Refusal {
+            jvm,
+            callee: site.callee,
+            caller: site.caller,
+            offset: site.offset,
+            reason,
+            heat,
+        };
         log.refusals.entry(refusal).or_default().add(refused.counts);
     }
 }
@@ -78,13 +99,23 @@ struct View<'a> {
 fn fullest_view<'a>(run: &'a [Part], reasons: &[Reason]) -> Vec<&'a Part> {
     let mut views: Vec<View<'a>> = Vec::new();
     for part in run.iter().filter(|part| part.count_of(|_| true) > 0) {
-        let kind = if part.kind == FileKind::ThreadLog { FileKind::LogCompilation } else { part.kind };
-        let started = || part.sightings.iter().filter(|(_, sighting)| sighting.has_start).map(|(&id, _)| id);
+        let kind = if part.kind == FileKind::ThreadLog {
+            FileKind::LogCompilation
+        } else {
+            part.kind
+        };
+        let started = || {
+            part.sightings
+                .iter()
+                .filter(|(_, sighting)| sighting.has_start)
+                .map(|(&id, _)| id)
+        };
         // Text without compilations is in a run because it has the same decisions as another part.
         let is_placed = !kind.is_text_log() || !part.sightings.is_empty();
         // A compilation may span two chunks, and repeated chunks are gone already.
         let adds_to = |view: &&mut View<'_>| {
-            let continues = view.is_placed && is_placed && !started().any(|id| view.started.contains(&id));
+            let continues =
+                view.is_placed && is_placed && !started().any(|id| view.started.contains(&id));
             view.kind == kind && (part.chunk.is_some() || continues)
         };
         match views.iter_mut().find(adds_to) {
@@ -92,15 +123,31 @@ fn fullest_view<'a>(run: &'a [Part], reasons: &[Reason]) -> Vec<&'a Part> {
                 view.parts.push(part);
                 view.started.extend(started());
             }
-            None => views.push(View { kind, is_placed, parts: vec![part], started: started().collect() }),
+            None => views.push(View {
+                kind,
+                is_placed,
+                parts: vec![part],
+                started: started().collect(),
+            }),
         }
     }
     let fullness = |view: &View<'_>| {
         let count = |is_counted: &dyn Fn(usize) -> bool| -> u64 {
-            view.parts.iter().map(|part| part.count_of(is_counted)).sum()
+            view.parts
+                .iter()
+                .map(|part| part.count_of(is_counted))
+                .sum()
         };
         let findings = count(&|reason| *reasons[reason].text == *HOT_TOO_BIG);
-        (findings, view.kind == FileKind::LogCompilation, count(&|_| true))
+        (
+            findings,
+            view.kind == FileKind::LogCompilation,
+            count(&|_| true),
+        )
     };
-    views.into_iter().max_by_key(fullness).map(|view| view.parts).unwrap_or_default()
+    views
+        .into_iter()
+        .max_by_key(fullness)
+        .map(|view| view.parts)
+        .unwrap_or_default()
 }

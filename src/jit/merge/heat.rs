@@ -46,7 +46,9 @@ fn always_has_hot_limit(callee: &MethodName, caller: Option<&MethodName>) -> boo
 
 /// HotSpot scales the count by a figure that it does not log, so there is a range in which it cannot be told.
 fn by_counts(profile: Option<CallProfile>, settings: &Settings) -> Heat {
-    let Some(profile) = profile.filter(|profile| profile.fewest_profiled > 0) else { return Heat::Unknown };
+    let Some(profile) = profile.filter(|profile| profile.fewest_profiled > 0) else {
+        return Heat::Unknown;
+    };
     let caller_calls = profile.caller_calls as f64;
     let fewest_calls = profile.site_calls as f64;
     let most_calls = fewest_calls * caller_calls / profile.fewest_profiled as f64;
@@ -54,7 +56,10 @@ fn by_counts(profile: Option<CallProfile>, settings: &Settings) -> Heat {
     let (low, high) = match settings.release {
         Some(release) if release < FIRST_RELEASE_WITH_RATIO => (old_threshold, old_threshold),
         Some(_) => (new_threshold, new_threshold),
-        None => (old_threshold.min(new_threshold), old_threshold.max(new_threshold)),
+        None => (
+            old_threshold.min(new_threshold),
+            old_threshold.max(new_threshold),
+        ),
     };
     if fewest_calls >= high {
         Heat::Hot
@@ -72,11 +77,28 @@ mod tests {
     #[test]
     fn one_call_in_eight_is_hot_only_on_old_releases() {
         let heat = |release, site_calls, caller_calls| {
-            let profile = CallProfile { calls: site_calls, site_calls, caller_calls, fewest_profiled: 5000 };
-            by_counts(Some(profile), &Settings { release: Some(release), ..Settings::default() })
+            let profile = CallProfile {
+                calls: site_calls,
+                site_calls,
+                caller_calls,
+                fewest_profiled: 5000,
+            };
+            by_counts(
+                Some(profile),
+                &Settings {
+                    release: Some(release),
+                    ..Settings::default()
+                },
+            )
         };
-        assert_eq!([heat(17, 700, 5600), heat(21, 700, 5600)], [Heat::Hot, Heat::Cold]);
-        assert_eq!([heat(17, 5, 5600), heat(21, 5000, 5600)], [Heat::Cold, Heat::Hot]);
+        assert_eq!(
+            [heat(17, 700, 5600), heat(21, 700, 5600)],
+            [Heat::Hot, Heat::Cold]
+        );
+        assert_eq!(
+            [heat(17, 5, 5600), heat(21, 5000, 5600)],
+            [Heat::Cold, Heat::Hot]
+        );
         assert_eq!(heat(21, 5000, 900_000), Heat::Unknown);
     }
 }

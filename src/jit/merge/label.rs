@@ -9,7 +9,11 @@ use crate::jit::part::Part;
 /// The benchmark, if it ran just one, or else the process id, or else the first file.
 pub(super) fn of(run: &[Part], process: Option<u32>, log: &Log) -> String {
     // A thread has the benchmark's real name. The generated code has lost the dots of a nested class.
-    let mut benchmarks: BTreeSet<String> = run.iter().flat_map(|part| &part.benchmarks).cloned().collect();
+    let mut benchmarks: BTreeSet<String> = run
+        .iter()
+        .flat_map(|part| &part.benchmarks)
+        .cloned()
+        .collect();
     if benchmarks.is_empty() {
         let compiled = run.iter().flat_map(|part| part.compiled.keys());
         benchmarks.extend(compiled.filter_map(|&method| benchmark_of_stub(&log.methods[method])));
@@ -17,9 +21,9 @@ pub(super) fn of(run: &[Part], process: Option<u32>, log: &Log) -> String {
     match (benchmarks.pop_first(), process, run.first()) {
         (Some(benchmark), ..) if benchmarks.is_empty() => benchmark,
         (_, Some(process), _) => process.to_string(),
-        (_, None, first) => {
-            first.map(|part| log.files[part.file as usize].path.display().to_string()).unwrap_or_default()
-        }
+        (_, None, first) => first
+            .map(|part| log.files[part.file as usize].path.display().to_string())
+            .unwrap_or_default(),
     }
 }
 
@@ -28,6 +32,9 @@ fn benchmark_of_stub(stub: &MethodName) -> Option<String> {
     let (method, _mode) = stub.name.strip_suffix("_jmhStub")?.rsplit_once('_')?;
     let (generated_package, test) = stub.class.rsplit_once('.')?;
     let (package, _) = generated_package.rsplit_once('.')?;
-    let class = test.strip_suffix("_jmhTest")?.strip_suffix(method)?.strip_suffix('_')?;
+    let class = test
+        .strip_suffix("_jmhTest")?
+        .strip_suffix(method)?
+        .strip_suffix('_')?;
     Some(format!("{package}.{class}.{method}"))
 }

@@ -21,8 +21,19 @@ use super::part::Part;
 use super::reading::Reading;
 
 pub(super) fn into_log(reading: Reading) -> Log {
-    let Reading { wanted, methods, reasons, files, parts, .. } = reading;
-    let mut log = Log { files, methods, ..Log::default() };
+    let Reading {
+        wanted,
+        methods,
+        reasons,
+        files,
+        parts,
+        ..
+    } = reading;
+    let mut log = Log {
+        files,
+        methods,
+        ..Log::default()
+    };
     let mut runs = runs::group(parts, &reasons, &mut log);
     for (number, run) in (0..).zip(&mut runs) {
         log.jvms.push(describe(run, &log));
@@ -34,7 +45,11 @@ pub(super) fn into_log(reading: Reading) -> Log {
         decisions::add(&mut log, number, run, &reasons, wanted);
         snapshots::drop_old(run, &mut log.files);
         add_compilations(&mut log, number, run);
-        log.heaps.extend(run.iter().flat_map(|part| &part.heaps).map(|heap| Heap { jvm: number, ..heap.clone() }));
+        log.heaps
+            .extend(run.iter().flat_map(|part| &part.heaps).map(|heap| Heap {
+                jvm: number,
+                ..heap.clone()
+            }));
     }
     sampled::add(&mut log, &runs);
     native::add(&mut log, &runs);
@@ -42,7 +57,10 @@ pub(super) fn into_log(reading: Reading) -> Log {
 }
 
 fn describe(run: &[Part], log: &Log) -> Jvm {
-    let mut jvm = Jvm { process: run.iter().find_map(|part| part.process), ..Jvm::default() };
+    let mut jvm = Jvm {
+        process: run.iter().find_map(|part| part.process),
+        ..Jvm::default()
+    };
     for part in run {
         jvm.settings.fill_from(&part.settings);
     }
@@ -52,7 +70,11 @@ fn describe(run: &[Part], log: &Log) -> Jvm {
 
 /// Joins the records that different parts have of one compilation. The part that says most comes first in a run.
 fn add_compilations(log: &mut Log, jvm: u32, run: &mut [Part]) {
-    let has_several = run.iter().filter(|part| !part.compilations.is_empty()).count() > 1;
+    let has_several = run
+        .iter()
+        .filter(|part| !part.compilations.is_empty())
+        .count()
+        > 1;
     let mut positions = foldhash::HashMap::<(u32, &str), usize>::default();
     for part in run {
         let earlier = log.compilations.len();
@@ -65,7 +87,11 @@ fn add_compilations(log: &mut Log, jvm: u32, run: &mut [Part]) {
                     continue;
                 }
             }
-            log.compilations.push(Compilation { file: part.file, jvm, ..compilation });
+            log.compilations.push(Compilation {
+                file: part.file,
+                jvm,
+                ..compilation
+            });
         }
     }
 }

@@ -36,15 +36,22 @@ impl ProfilerWork {
             *on_stack.entry(signature(&methods[method])).or_default() += samples;
         }
         let Some(running) = time_of_program(run, methods) else {
-            return Self { methods: HashSet::default() };
+            return Self {
+                methods: HashSet::default(),
+            };
         };
         let on_own_threads = queued_by_recorder(run, methods);
         let mut caused = HashSet::default();
         for (&id, &queued) in run.iter().flat_map(|part| &part.first_queued) {
             let method = &methods[id];
-            let was_warmed =
-                method.is_of_recorder() || on_own_threads.contains(&id) || !running.contains(&queued.into());
-            if was_warmed && on_stack.get(&signature(method)).is_none_or(|&samples| samples < SAMPLES_OF_REAL_USE) {
+            let was_warmed = method.is_of_recorder()
+                || on_own_threads.contains(&id)
+                || !running.contains(&queued.into());
+            if was_warmed
+                && on_stack
+                    .get(&signature(method))
+                    .is_none_or(|&samples| samples < SAMPLES_OF_REAL_USE)
+            {
                 caused.insert(id);
             }
         }
@@ -62,7 +69,8 @@ fn queued_by_recorder(run: &[Part], methods: &Methods) -> HashSet<MethodId> {
     let mut all = HashSet::default();
     for queued in run.iter().flat_map(|part| part.queued_by_thread.values()) {
         let names = || queued.iter().map(|&method| &methods[method]);
-        if names().any(|method| method.is_of_recorder()) && names().all(|method| method.is_of_jdk()) {
+        if names().any(|method| method.is_of_recorder()) && names().all(|method| method.is_of_jdk())
+        {
             all.extend(queued);
         }
     }
@@ -71,15 +79,23 @@ fn queued_by_recorder(run: &[Part], methods: &Methods) -> HashSet<MethodId> {
 
 /// When the program had the JVM to itself, in milliseconds since that started. `None` if there was no recorder.
 fn time_of_program(run: &[Part], methods: &Methods) -> Option<Range<i64>> {
-    let last_chunk_end = run.iter().filter_map(|part| Some(part.chunk.as_ref()?.time.end / 1_000_000)).max();
+    let last_chunk_end = run
+        .iter()
+        .filter_map(|part| Some(part.chunk.as_ref()?.time.end / 1_000_000))
+        .max();
     let mut queued = run.iter().flat_map(|part| part.first_queued.keys());
     if last_chunk_end.is_none() && !queued.any(|&method| methods[method].is_of_recorder()) {
         return None;
     }
-    let start = run.iter().find_map(|part| part.program_started).map_or(i64::MAX, |time| i64::from(time) + 1);
+    let start = run
+        .iter()
+        .find_map(|part| part.program_started)
+        .map_or(i64::MAX, |time| i64::from(time) + 1);
     let jvm_started = run.iter().find_map(|part| part.started);
-    let end = last_chunk_end
-        .zip(jvm_started)
-        .map(|(chunk, jvm)| chunk.saturating_sub(jvm).saturating_sub(STOPPING_MILLISECONDS));
+    let end = last_chunk_end.zip(jvm_started).map(|(chunk, jvm)| {
+        chunk
+            .saturating_sub(jvm)
+            .saturating_sub(STOPPING_MILLISECONDS)
+    });
     Some(start..end.unwrap_or(i64::MAX))
 }

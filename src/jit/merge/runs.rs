@@ -16,16 +16,34 @@ use crate::jit::part::Part;
 pub(super) fn group(mut parts: Vec<Part>, reasons: &[Reason], log: &mut Log) -> Vec<Vec<Part>> {
     // The sort is stable, so the parts of one file stay in order.
     parts.sort_by_cached_key(|part| {
-        let first_started = part.sightings.iter().filter(|(_, seen)| seen.has_start).map(|(&id, _)| id).min();
-        let place_in_log = first_started.filter(|_| part.kind.is_text_log()).unwrap_or(u32::MAX);
+        let first_started = part
+            .sightings
+            .iter()
+            .filter(|(_, seen)| seen.has_start)
+            .map(|(&id, _)| id)
+            .min();
+        let place_in_log = first_started
+            .filter(|_| part.kind.is_text_log())
+            .unwrap_or(u32::MAX);
         let file = &log.files[part.file as usize];
-        (part.process.is_none() && part.chunk.is_none(), part.kind, place_in_log, file.path.clone())
+        (
+            part.process.is_none() && part.chunk.is_none(),
+            part.kind,
+            place_in_log,
+            file.path.clone(),
+        )
     });
     drop_repeated_chunks(&mut parts);
     inherit_process(&mut parts);
 
-    let subjects: Vec<_> = parts.iter().map(|part| Subject::new(part, reasons, log)).collect();
-    let Assignment { run_of_part, guessed_files } = assign(&subjects);
+    let subjects: Vec<_> = parts
+        .iter()
+        .map(|part| Subject::new(part, reasons, log))
+        .collect();
+    let Assignment {
+        run_of_part,
+        guessed_files,
+    } = assign(&subjects);
     let unidentified = unidentified_files(&subjects, &run_of_part);
     for file in unidentified {
         log.files[file as usize].is_unidentified = true;
@@ -51,13 +69,22 @@ fn drop_repeated_chunks(parts: &mut Vec<Part>) {
     for (position, part) in parts.iter().enumerate() {
         if let Some(chunk) = &part.chunk {
             let rank = (chunk.events, Reverse(position));
-            let best = fullest.entry((chunk.time.start, chunk.start_ticks)).or_insert(rank);
+            let best = fullest
+                .entry((chunk.time.start, chunk.start_ticks))
+                .or_insert(rank);
             *best = rank.max(*best);
         }
     }
-    let kept: HashSet<usize> = fullest.into_values().map(|(_, Reverse(position))| position).collect();
+    let kept: HashSet<usize> = fullest
+        .into_values()
+        .map(|(_, Reverse(position))| position)
+        .collect();
     let mut positions = 0..;
-    parts.retain(|part| positions.next().is_some_and(|position| part.chunk.is_none() || kept.contains(&position)));
+    parts.retain(|part| {
+        positions
+            .next()
+            .is_some_and(|position| part.chunk.is_none() || kept.contains(&position))
+    });
 }
 
 /// A recording names its process in only some of its chunks.
@@ -86,10 +113,17 @@ fn assign(subjects: &[Subject<'_>]) -> Assignment {
     for subject in subjects {
         let process = subject.part.process;
         let candidates: Vec<usize> = match process {
-            Some(_) => [process, None].iter().filter_map(|key| runs_by_process.get(key)).flatten().copied().collect(),
+            Some(_) => [process, None]
+                .iter()
+                .filter_map(|key| runs_by_process.get(key))
+                .flatten()
+                .copied()
+                .collect(),
             None => (0..members.len()).collect(),
         };
-        let scored = candidates.into_iter().filter_map(|run| Some((support(subject, &members[run])?, Reverse(run))));
+        let scored = candidates
+            .into_iter()
+            .filter_map(|run| Some((support(subject, &members[run])?, Reverse(run))));
         let run = match scored.max() {
             Some((evidence, Reverse(run))) => {
                 if subject.is_guess(evidence) {
@@ -98,7 +132,10 @@ fn assign(subjects: &[Subject<'_>]) -> Assignment {
                 run
             }
             None => {
-                runs_by_process.entry(process).or_default().push(members.len());
+                runs_by_process
+                    .entry(process)
+                    .or_default()
+                    .push(members.len());
                 members.push(Vec::new());
                 members.len() - 1
             }
@@ -106,7 +143,10 @@ fn assign(subjects: &[Subject<'_>]) -> Assignment {
         members[run].push(subject);
         run_of_part.push(run);
     }
-    Assignment { run_of_part, guessed_files }
+    Assignment {
+        run_of_part,
+        guessed_files,
+    }
 }
 
 /// The best evidence that `subject` belongs with `members`, unless one of them rules that out.
@@ -126,7 +166,10 @@ fn unidentified_files(subjects: &[Subject<'_>], run_of_part: &[usize]) -> Vec<u3
     let mut kinds_by_run = HashMap::<usize, HashSet<_>>::default();
     for (subject, &run) in subjects.iter().zip(run_of_part) {
         if subject.has_events() {
-            kinds_by_run.entry(run).or_default().insert(subject.part.kind);
+            kinds_by_run
+                .entry(run)
+                .or_default()
+                .insert(subject.part.kind);
         }
     }
     let all_kinds: HashSet<_> = kinds_by_run.values().flatten().collect();

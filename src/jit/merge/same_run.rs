@@ -76,10 +76,21 @@ struct Overlap {
 
 impl<'a> Subject<'a> {
     pub fn new(part: &'a Part, reasons: &[Reason], log: &'a Log) -> Self {
-        let mut sightings: Vec<_> = part.sightings.iter().map(|(&id, &sighting)| (id, sighting)).collect();
+        let mut sightings: Vec<_> = part
+            .sightings
+            .iter()
+            .map(|(&id, &sighting)| (id, sighting))
+            .collect();
         sightings.sort_unstable_by_key(|&(id, _)| id);
-        let telling_counts = [TOO_LARGE_FOR_C1, HOT_TOO_BIG].map(|text| part.count_of(|at| *reasons[at].text == *text));
-        Self { part, log, sightings, decisions: part.count_of(|_| true), telling_counts }
+        let telling_counts = [TOO_LARGE_FOR_C1, HOT_TOO_BIG]
+            .map(|text| part.count_of(|at| *reasons[at].text == *text));
+        Self {
+            part,
+            log,
+            sightings,
+            decisions: part.count_of(|_| true),
+            telling_counts,
+        }
     }
 
     pub fn has_events(&self) -> bool {
@@ -111,7 +122,9 @@ impl<'a> Subject<'a> {
         }
         match self.compare_times(earlier, &overlap) {
             Evidence::None => {}
-            Evidence::SameEvents if self.could_agree_by_chance(earlier, &overlap) => return Evidence::SimilarEvents,
+            Evidence::SameEvents if self.could_agree_by_chance(earlier, &overlap) => {
+                return Evidence::SimilarEvents;
+            }
             evidence => return evidence,
         }
         if has_same_process {
@@ -123,8 +136,12 @@ impl<'a> Subject<'a> {
         let [too_large, _] = self.telling_counts;
         // JDK 25 writes jit+inlining without decorators, so it looks like the kind that the JVM prints.
         let are_different_logs = part.kind != other.kind
-            || (self.is_anonymous() != earlier.is_anonymous() && too_large >= FEWEST_CERTAIN as u64);
-        if are_different_logs && too_large >= FEWEST_COMPARED as u64 && self.telling_counts == earlier.telling_counts {
+            || (self.is_anonymous() != earlier.is_anonymous()
+                && too_large >= FEWEST_CERTAIN as u64);
+        if are_different_logs
+            && too_large >= FEWEST_COMPARED as u64
+            && self.telling_counts == earlier.telling_counts
+        {
             return Evidence::SameCounts;
         }
         Evidence::None
@@ -133,7 +150,8 @@ impl<'a> Subject<'a> {
     /// Whether `evidence` that this part belongs to a run could also come from a second run of the program.
     pub fn is_guess(&self, evidence: Evidence) -> bool {
         let [too_large, _] = self.telling_counts;
-        evidence == Evidence::SimilarEvents || (evidence == Evidence::SameCounts && too_large < FEWEST_CERTAIN as u64)
+        evidence == Evidence::SimilarEvents
+            || (evidence == Evidence::SameCounts && too_large < FEWEST_CERTAIN as u64)
     }
 
     /// Whether `text` is a text log that this JVM's options rule out. `jcmd VM.log` can start one later.
@@ -144,10 +162,15 @@ impl<'a> Subject<'a> {
 
     /// With -Xbatch every run has the same ids, and on an idle machine nearly the same times.
     fn could_agree_by_chance(&self, other: &Self, overlap: &Overlap) -> bool {
-        let are_bare_text =
-            [self.part, other.part].iter().all(|part| part.kind.is_text_log() && part.process.is_none());
+        let are_bare_text = [self.part, other.part]
+            .iter()
+            .all(|part| part.kind.is_text_log() && part.process.is_none());
         let has_times = overlap.time_differences.len() >= FEWEST_COMPARED;
-        let fewest = if self.part.kind == other.part.kind { FEWEST_CERTAIN_OF_COPIES } else { FEWEST_CERTAIN };
+        let fewest = if self.part.kind == other.part.kind {
+            FEWEST_CERTAIN_OF_COPIES
+        } else {
+            FEWEST_CERTAIN
+        };
         are_bare_text && (!has_times || overlap.common < fewest)
     }
 
@@ -166,13 +189,18 @@ impl<'a> Subject<'a> {
 
     fn overlap(&self, other: &Self) -> Overlap {
         let mut overlap = Overlap::default();
-        let Some(&(first, _)) = other.sightings.first() else { return overlap };
+        let Some(&(first, _)) = other.sightings.first() else {
+            return overlap;
+        };
         let start = self.sightings.partition_point(|&(id, _)| id < first);
         for (id, own) in &self.sightings[start..] {
-            let Some(others) = other.part.sightings.get(id) else { continue };
+            let Some(others) = other.part.sightings.get(id) else {
+                continue;
+            };
             overlap.common += 1;
-            overlap.same_method +=
-                usize::from(self.log.methods[own.method].name == self.log.methods[others.method].name);
+            overlap.same_method += usize::from(
+                self.log.methods[own.method].name == self.log.methods[others.method].name,
+            );
             overlap.both_started += usize::from(own.has_start && others.has_start);
             if let (Some(own), Some(others)) = (own.time, others.time) {
                 let (own, others) = on_one_clock((own, self.part), (others, other.part));
@@ -194,9 +222,11 @@ impl<'a> Subject<'a> {
     fn compare_times(&self, other: &Self, overlap: &Overlap) -> Evidence {
         let differences = &overlap.time_differences;
         if differences.len() < FEWEST_COMPARED {
-            let is_same = overlap.common >= FEWEST_COMPARED && overlap.same_method == overlap.common;
-            let is_piece =
-                self.part.kind.is_text_log() && self.part.kind == other.part.kind && overlap.both_started == 0;
+            let is_same =
+                overlap.common >= FEWEST_COMPARED && overlap.same_method == overlap.common;
+            let is_piece = self.part.kind.is_text_log()
+                && self.part.kind == other.part.kind
+                && overlap.both_started == 0;
             // One JVM has no cause to write the same log twice, and two runs with -Xbatch write equal ones.
             if !is_piece
                 && self.is_timeless_text()
@@ -205,7 +235,11 @@ impl<'a> Subject<'a> {
             {
                 return Evidence::Against;
             }
-            return if is_same && !is_piece { Evidence::SameEvents } else { Evidence::None };
+            return if is_same && !is_piece {
+                Evidence::SameEvents
+            } else {
+                Evidence::None
+            };
         }
         let kinds = [self.part.kind, other.part.kind];
         let median = differences[differences.len() / 2];
@@ -220,7 +254,10 @@ impl<'a> Subject<'a> {
         } else {
             (0, 1)
         };
-        let agreeing = differences.iter().filter(|difference| difference.abs_diff(expected) <= spread).count();
+        let agreeing = differences
+            .iter()
+            .filter(|difference| difference.abs_diff(expected) <= spread)
+            .count();
         let is_inexact_copy = spread == 0 && overlap.near_misses > 0;
         if is_most(agreeing, differences.len()) && !is_inexact_copy {
             Evidence::SameEvents
@@ -245,34 +282,53 @@ impl<'a> Subject<'a> {
         if overlap.common == 0 && !follows_in_ids {
             return None;
         }
-        let first = self.started().filter_map(|(_, sighting)| sighting.time).min();
-        let last = earlier.started().filter_map(|(_, sighting)| sighting.time).max();
+        let first = self
+            .started()
+            .filter_map(|(_, sighting)| sighting.time)
+            .min();
+        let last = earlier
+            .started()
+            .filter_map(|(_, sighting)| sighting.time)
+            .max();
         match (first, last) {
             // Threads may write in another order than they read the clock.
-            (Some(first), Some(last)) => (first >= last.saturating_sub(20)).then_some(first.abs_diff(last)),
+            (Some(first), Some(last)) => {
+                (first >= last.saturating_sub(20)).then_some(first.abs_diff(last))
+            }
             _ => Some(u64::MAX),
         }
     }
 
     fn is_timeless_text(&self) -> bool {
-        let has_times = self.sightings.iter().any(|(_, sighting)| sighting.time.is_some());
+        let has_times = self
+            .sightings
+            .iter()
+            .any(|(_, sighting)| sighting.time.is_some());
         self.part.kind.is_text_log() && self.part.process.is_none() && !has_times
     }
 
     fn started(&self) -> impl DoubleEndedIterator<Item = &(u32, Sighting)> {
-        self.sightings.iter().filter(|(_, sighting)| sighting.has_start)
+        self.sightings
+            .iter()
+            .filter(|(_, sighting)| sighting.has_start)
     }
 }
 
 /// Whether the dates at which their JVMs started show two JVMs.
 fn started_apart(a: &Part, b: &Part) -> bool {
-    let (Some(a_started), Some(b_started)) = (a.started, b.started) else { return false };
+    let (Some(a_started), Some(b_started)) = (a.started, b.started) else {
+        return false;
+    };
     let later = if a_started > b_started { a } else { b };
     if later.is_start_rough && a.is_start_rough != b.is_start_rough {
         return false;
     }
     let has_one_source = a.kind == b.kind && a.is_start_rough == b.is_start_rough;
-    let slack = if has_one_source { 0 } else { START_SLACK_MILLISECONDS };
+    let slack = if has_one_source {
+        0
+    } else {
+        START_SLACK_MILLISECONDS
+    };
     a_started.abs_diff(b_started) > slack
 }
 

@@ -7,10 +7,22 @@ use crate::jit::samples::{Sampler, Samples};
 pub(super) fn add(log: &mut Log, runs: &[Vec<Part>]) {
     let best: Vec<Option<Sampler>> = runs
         .iter()
-        .map(|run| run.iter().flat_map(|part| part.samples.keys()).map(|&(sampler, _)| sampler).min())
+        .map(|run| {
+            run.iter()
+                .flat_map(|part| part.samples.keys())
+                .map(|&(sampler, _)| sampler)
+                .min()
+        })
         .collect();
-    let has_native_samples = runs.iter().flatten().any(|part| !part.native_samples.is_empty());
-    let has_cpu_time = has_native_samples || best.iter().flatten().any(|sampler| !sampler.is_wall_clock());
+    let has_native_samples = runs
+        .iter()
+        .flatten()
+        .any(|part| !part.native_samples.is_empty());
+    let has_cpu_time = has_native_samples
+        || best
+            .iter()
+            .flatten()
+            .any(|sampler| !sampler.is_wall_clock());
 
     for ((jvm, run), best) in (0..).zip(runs).zip(best) {
         let chosen = best.filter(|sampler| sampler.is_wall_clock() != has_cpu_time);

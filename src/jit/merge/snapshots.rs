@@ -5,9 +5,19 @@ use crate::jit::part::Part;
 
 pub(super) fn drop_old(run: &mut [Part], files: &mut [FileSummary]) {
     // Ids and peaks only grow. Of equals, `max_by_key` takes the last, which is the latest within one file.
-    let latest_list =
-        latest(run, |part| part.sightings.keys().max().filter(|_| part.kind == FileKind::CodeList).copied());
-    let latest_heaps = latest(run, |part| part.heaps.iter().map(|heap| heap.max_used).reduce(u64::saturating_add));
+    let latest_list = latest(run, |part| {
+        part.sightings
+            .keys()
+            .max()
+            .filter(|_| part.kind == FileKind::CodeList)
+            .copied()
+    });
+    let latest_heaps = latest(run, |part| {
+        part.heaps
+            .iter()
+            .map(|heap| heap.max_used)
+            .reduce(u64::saturating_add)
+    });
     let kept_files = [latest_list, latest_heaps].map(|position| Some(run[position?].file));
 
     for (position, part) in run.iter_mut().enumerate() {
@@ -27,6 +37,9 @@ pub(super) fn drop_old(run: &mut [Part], files: &mut [FileSummary]) {
 }
 
 fn latest<T: Ord>(run: &[Part], age_of_jvm: impl Fn(&Part) -> Option<T>) -> Option<usize> {
-    let dated = run.iter().enumerate().filter_map(|(position, part)| Some((age_of_jvm(part)?, position)));
+    let dated = run
+        .iter()
+        .enumerate()
+        .filter_map(|(position, part)| Some((age_of_jvm(part)?, position)));
     dated.max().map(|(_, position)| position)
 }

@@ -30,11 +30,26 @@ const GZIP: &[u8] = b"\x1f\x8b\x08";
 
 /// Files that people may well bring, by their first bytes, with what to do about each.
 const OTHER_FORMATS: [(&[u8], &str); 5] = [
-    (b"PERFILE", "this is perf's own file; give the output of `perf script` instead"),
-    (b"PK\x03\x04", "this is a zip or a jar, and not a JIT log; unpack it, or give it without --jit"),
-    (b"\x28\xb5\x2f\xfd", "it is packed with zstd; unpack it, or pipe it in with --jit -"),
-    (b"\xfd7zXZ", "it is packed with xz; unpack it, or pipe it in with --jit -"),
-    (b"BZh9", "it is packed with bzip2; unpack it, or pipe it in with --jit -"),
+    (
+        b"PERFILE",
+        "this is perf's own file; give the output of `perf script` instead",
+    ),
+    (
+        b"PK\x03\x04",
+        "this is a zip or a jar, and not a JIT log; unpack it, or give it without --jit",
+    ),
+    (
+        b"\x28\xb5\x2f\xfd",
+        "it is packed with zstd; unpack it, or pipe it in with --jit -",
+    ),
+    (
+        b"\xfd7zXZ",
+        "it is packed with xz; unpack it, or pipe it in with --jit -",
+    ),
+    (
+        b"BZh9",
+        "it is packed with bzip2; unpack it, or pipe it in with --jit -",
+    ),
 ];
 
 pub(super) fn any_kind(reading: &mut Reading, source: &mut dyn Read) -> Result<(), Error> {
@@ -56,10 +71,16 @@ fn unpacked_kind(reading: &mut Reading, head: &[u8], source: &mut dyn Read) -> R
     if head.starts_with(jfr::MAGIC) {
         return jfr::read(reading, source);
     }
-    if let Some((_, advice)) = OTHER_FORMATS.iter().find(|(magic, _)| head.starts_with(magic)) {
+    if let Some((_, advice)) = OTHER_FORMATS
+        .iter()
+        .find(|(magic, _)| head.starts_with(magic))
+    {
         return Err(Error::Content((*advice).to_owned()));
     }
-    text_kind(reading, WithoutNuls::new(crate::decoding::lossy_utf8(source)))
+    text_kind(
+        reading,
+        WithoutNuls::new(crate::decoding::lossy_utf8(source)),
+    )
 }
 
 fn text_kind(reading: &mut Reading, source: impl Read) -> Result<(), Error> {

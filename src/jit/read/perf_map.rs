@@ -22,7 +22,12 @@ pub(super) fn recognises(head: &str) -> bool {
 }
 
 pub(super) fn start(reading: &mut Reading) {
-    let name = reading.file.path.file_name().unwrap_or_default().to_string_lossy();
+    let name = reading
+        .file
+        .path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     reading.part.process = process_in_name(name.trim_end_matches(".gz"));
     reading.part.kind = FileKind::PerfMap;
 }
@@ -30,7 +35,11 @@ pub(super) fn start(reading: &mut Reading) {
 pub(super) fn read_line(reading: &mut Reading, line: &str) {
     if let Some((addresses, name)) = parse(line) {
         let method = symbol::generated_code(&mut reading.methods, name);
-        reading.add_code(CodeRange { addresses, method, installed: None });
+        reading.add_code(CodeRange {
+            addresses,
+            method,
+            installed: None,
+        });
     }
 }
 
@@ -48,5 +57,8 @@ fn parse(line: &str) -> Option<(Range<u64>, &str)> {
 
 /// From `perf-1234.map`.
 pub(super) fn process_in_name(name: &str) -> Option<u32> {
-    name.strip_prefix("perf-")?.strip_suffix(".map")?.parse().ok()
+    name.strip_prefix("perf-")?
+        .strip_suffix(".map")?
+        .parse()
+        .ok()
 }

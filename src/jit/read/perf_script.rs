@@ -27,11 +27,20 @@ const CPU_EVENTS: [&str; 4] = ["cpu-clock", "task-clock", "cycles", "instruction
 
 /// Whether many of the first lines are samples or frames.
 pub(super) fn recognises(head: &str) -> bool {
-    let lines = || head.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let lines = || {
+        head.lines()
+            .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
+    };
     let is_telling = |line: &&str| {
         let parsed = Line::parse(line);
         let is_in_chain = line.starts_with('\t');
-        let Some(frame) = (if is_in_chain { Frame::parse(line) } else { parsed.frame }) else { return false };
+        let Some(frame) = (if is_in_chain {
+            Frame::parse(line)
+        } else {
+            parsed.frame
+        }) else {
+            return false;
+        };
         let is_placed = parsed.time.is_some() || is_in_chain;
         frame.address_length >= UNMISTAKABLE_ADDRESS || (is_placed && frame.file.is_some())
     };
@@ -60,8 +69,13 @@ impl Reader {
         let held = std::mem::take(&mut self.held);
         let header = Line::parse(&held);
         // Pasting may have turned the tab in front of a frame into spaces.
-        let awaits_frame = header.frame.is_none() && (header.time.is_some() || header.event.is_some());
-        let top = if line.starts_with('\t') || awaits_frame { Frame::parse(line) } else { None };
+        let awaits_frame =
+            header.frame.is_none() && (header.time.is_some() || header.event.is_some());
+        let top = if line.starts_with('\t') || awaits_frame {
+            Frame::parse(line)
+        } else {
+            None
+        };
         if top.is_some() && Line::parse(line).time.is_none() {
             self.add(methods, &header, top);
             self.is_in_chain = true;
@@ -95,7 +109,12 @@ impl Reader {
     pub fn finish(mut self, reading: &mut Reading) {
         self.read_line(&mut reading.methods, "");
         reading.part.kind = FileKind::Profile;
-        let rank = |event: &str| CPU_EVENTS.iter().position(|name| event.contains(name)).unwrap_or(CPU_EVENTS.len());
+        let rank = |event: &str| {
+            CPU_EVENTS
+                .iter()
+                .position(|name| event.contains(name))
+                .unwrap_or(CPU_EVENTS.len())
+        };
         let best = self.by_event.keys().map(|event| rank(event)).min();
         for (event, samples) in self.by_event {
             // A processor with two kinds of core has an event of the same name for each.
@@ -130,7 +149,10 @@ impl<'a> Line<'a> {
             if let Some(time) = nanoseconds(word) {
                 line.time = Some(time);
                 (earlier, latest) = (None, None);
-            } else if word.ends_with(':') && line.event.is_none() && word.starts_with(char::is_alphabetic) {
+            } else if word.ends_with(':')
+                && line.event.is_none()
+                && word.starts_with(char::is_alphabetic)
+            {
                 line.event = Some(word);
                 line.period = latest.and_then(|number| first_word(number).0.parse().ok());
                 (earlier, latest) = (None, None);
@@ -147,8 +169,13 @@ impl<'a> Line<'a> {
             rest = after;
         }
         // After a time, one short decimal number and no symbol is the period of a sample with a call chain.
-        let lone_period = latest.filter(|_| earlier.is_none()).filter(|number| number.len() < UNMISTAKABLE_ADDRESS);
-        if let Some(period) = lone_period.and_then(|number| number.parse().ok()).filter(|_| line.event.is_none()) {
+        let lone_period = latest
+            .filter(|_| earlier.is_none())
+            .filter(|number| number.len() < UNMISTAKABLE_ADDRESS);
+        if let Some(period) = lone_period
+            .and_then(|number| number.parse().ok())
+            .filter(|_| line.event.is_none())
+        {
             line.period = line.time.and(Some(period));
             return line;
         }
@@ -167,13 +194,16 @@ fn first_word(text: &str) -> (&str, &str) {
 
 /// A short word that starts with a letter, such as `add`, is a symbol or a thread's name.
 fn is_address(word: &str, is_past_ids: bool) -> bool {
-    let is_long_enough = word.len() >= SHORTEST_ADDRESS || (is_past_ids && word.starts_with(char::is_numeric));
+    let is_long_enough =
+        word.len() >= SHORTEST_ADDRESS || (is_past_ids && word.starts_with(char::is_numeric));
     is_long_enough && word.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 /// As in `[001]`.
 fn is_processor(word: &str) -> bool {
-    word.strip_prefix('[').and_then(|word| word.strip_suffix(']')).is_some_and(|number| number.parse::<i32>().is_ok())
+    word.strip_prefix('[')
+        .and_then(|word| word.strip_suffix(']'))
+        .is_some_and(|number| number.parse::<i32>().is_ok())
 }
 
 /// From `16446/16448`. A single number may be a thread's.
@@ -186,8 +216,15 @@ fn process_of_ids(word: &str) -> Option<u32> {
 fn nanoseconds(word: &str) -> Option<u64> {
     let (seconds, fraction) = word.strip_suffix(':')?.split_once('.')?;
     let missing_digits = 9u32.checked_sub(fraction.len().try_into().ok()?)?;
-    let fraction = fraction.parse::<u64>().ok()?.checked_mul(10u64.pow(missing_digits))?;
-    seconds.parse::<u64>().ok()?.checked_mul(1_000_000_000)?.checked_add(fraction)
+    let fraction = fraction
+        .parse::<u64>()
+        .ok()?
+        .checked_mul(10u64.pow(missing_digits))?;
+    seconds
+        .parse::<u64>()
+        .ok()?
+        .checked_mul(1_000_000_000)?
+        .checked_add(fraction)
 }
 
 /// `address symbol (file)`, of which only the address has to be there.
@@ -225,17 +262,22 @@ impl<'a> Frame<'a> {
         let Some(file) = self.file else {
             // The address may still lie in known code, which then counts.
             sample.method = self.symbol.map(|symbol| {
-                symbol::certain_method(methods, symbol).unwrap_or_else(|| methods.id(NATIVE, "", None, None))
+                symbol::certain_method(methods, symbol)
+                    .unwrap_or_else(|| methods.id(NATIVE, "", None, None))
             });
             return;
         };
         let name = file.rsplit('/').next().unwrap_or(file);
         let (mapped, injected) = (perf_map::process_in_name(name), process_of_injected(name));
-        let is_anonymous = ["[unknown]", "//anon", "[JIT]"].iter().any(|start| file.starts_with(start));
+        let is_anonymous = ["[unknown]", "//anon", "[JIT]"]
+            .iter()
+            .any(|start| file.starts_with(start));
         sample.process = sample.process.or(mapped).or(injected);
         sample.is_native = mapped.is_none() && injected.is_none() && !is_anonymous;
         if !sample.is_native {
-            sample.method = self.symbol.map(|symbol| symbol::generated_code(methods, symbol));
+            sample.method = self
+                .symbol
+                .map(|symbol| symbol::generated_code(methods, symbol));
             sample.is_named_exactly = injected.is_some() && sample.method.is_some();
         }
     }
@@ -243,9 +285,13 @@ impl<'a> Frame<'a> {
 
 /// The parameters of a symbol are in parentheses too, but have no space before them.
 fn split_file(text: &str) -> (&str, Option<&str>) {
-    let Some(inside) = text.strip_suffix(" (deleted))").or(text.strip_suffix(')')) else { return (text, None) };
+    let Some(inside) = text.strip_suffix(" (deleted))").or(text.strip_suffix(')')) else {
+        return (text, None);
+    };
     match inside.rsplit_once('(') {
-        Some((symbol, file)) if (symbol.is_empty() || symbol.ends_with(' ')) && !file.contains(')') => {
+        Some((symbol, file))
+            if (symbol.is_empty() || symbol.ends_with(' ')) && !file.contains(')') =>
+        {
             (symbol.trim_end(), Some(file))
         }
         _ => (text, None),
@@ -254,5 +300,9 @@ fn split_file(text: &str) -> (&str, Option<&str>) {
 
 /// From `jitted-1234-56.so`, which `perf inject --jit` makes for each compilation.
 fn process_of_injected(name: &str) -> Option<u32> {
-    name.strip_prefix("jitted-")?.split_once('-')?.0.parse().ok()
+    name.strip_prefix("jitted-")?
+        .split_once('-')?
+        .0
+        .parse()
+        .ok()
 }

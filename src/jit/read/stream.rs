@@ -39,7 +39,14 @@ pub(super) fn for_each_line(source: impl Read, mut visit: impl FnMut(&str)) -> R
 
 /// Fails when `separator` does not come for too long, which keeps the readers' buffers bounded.
 pub(super) fn bounded(source: impl Read, separator: u8) -> impl BufRead {
-    BufReader::with_capacity(BUFFER_LENGTH, Bounded { source, separator, run: 0 })
+    BufReader::with_capacity(
+        BUFFER_LENGTH,
+        Bounded {
+            source,
+            separator,
+            run: 0,
+        },
+    )
 }
 
 struct Bounded<R> {
@@ -56,7 +63,10 @@ impl<R: Read> Read for Bounded<R> {
             None => self.run + length,
         };
         if self.run > LONGEST_LINE {
-            return Err(io::Error::other(format!("a line is longer than the limit of {} MiB", LONGEST_LINE >> 20)));
+            return Err(io::Error::other(format!(
+                "a line is longer than the limit of {} MiB",
+                LONGEST_LINE >> 20
+            )));
         }
         Ok(length)
     }
@@ -96,7 +106,9 @@ impl<R: Read> Read for WithoutNuls<R> {
 
 /// Moves the other bytes to the front, and returns their number.
 fn drop_nuls(bytes: &mut [u8]) -> usize {
-    let Some(first) = memchr::memchr(0, bytes) else { return bytes.len() };
+    let Some(first) = memchr::memchr(0, bytes) else {
+        return bytes.len();
+    };
     if bytes.iter().fold(0, |any, byte| any | byte) == 0 {
         return 0;
     }

@@ -45,14 +45,21 @@ impl<'a> JavaName<'a> {
 
     fn parse_internal(symbol: &'a str) -> Option<Self> {
         let (qualified, descriptor) = symbol.split_at(symbol.find('(').unwrap_or(symbol.len()));
-        let (class, name) = match qualified.strip_prefix('L').and_then(|rest| rest.split_once(';')) {
+        let (class, name) = match qualified
+            .strip_prefix('L')
+            .and_then(|rest| rest.split_once(';'))
+        {
             Some((class, name)) => (class, name.trim_start_matches([':', '.'])),
             None => qualified.split_once("::")?,
         };
         if class.contains(' ') {
             return None;
         }
-        Some(Self { class, name, descriptor: (!descriptor.is_empty()).then(|| descriptor.to_owned()) })
+        Some(Self {
+            class,
+            name,
+            descriptor: (!descriptor.is_empty()).then(|| descriptor.to_owned()),
+        })
     }
 
     fn parse_source(symbol: &'a str) -> Option<Self> {
@@ -60,7 +67,11 @@ impl<'a> JavaName<'a> {
         let (head, name) = head.rsplit_once('.')?;
         let (result, class) = head.rsplit_once(' ').unwrap_or(("", head));
         let parameters: String = parameters.split(',').map(type_descriptor).collect();
-        Some(Self { class, name, descriptor: Some(format!("({parameters}){}", type_descriptor(result))) })
+        Some(Self {
+            class,
+            name,
+            descriptor: Some(format!("({parameters}){}", type_descriptor(result))),
+        })
     }
 
     fn id(&self, methods: &mut Methods) -> MethodId {
@@ -70,7 +81,11 @@ impl<'a> JavaName<'a> {
 
 /// Older versions of perf write `class` before a class's name.
 fn type_descriptor(source: &str) -> String {
-    source.split_whitespace().next_back().map(from_source).unwrap_or_default()
+    source
+        .split_whitespace()
+        .next_back()
+        .map(from_source)
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -80,7 +95,10 @@ mod tests {
     #[test]
     fn every_spelling_gives_the_innermost_method() {
         for (symbol, descriptor) in [
-            ("long a.B.mix(long, java.lang.String[])", Some("(J[Ljava/lang/String;)J")),
+            (
+                "long a.B.mix(long, java.lang.String[])",
+                Some("(J[Ljava/lang/String;)J"),
+            ),
             ("class a.B a.B.mix(class a.B)", Some("(La/B;)La/B;")),
             ("a.B.mix(long)", Some("(J)")),
             ("La/B;mix(J)J", Some("(J)J")),
@@ -91,9 +109,16 @@ mod tests {
             ("La/B;::mix in La/C;::outer", None),
         ] {
             let name = JavaName::parse(symbol).expect(symbol);
-            assert_eq!((&*name.class.replace('/', "."), name.name), ("a.B", "mix"), "{symbol}");
+            assert_eq!(
+                (&*name.class.replace('/', "."), name.name),
+                ("a.B", "mix"),
+                "{symbol}"
+            );
             assert_eq!(name.descriptor.as_deref(), descriptor, "{symbol}");
         }
-        assert!(JavaName::parse("Interpreter").is_none() && JavaName::parse("StubRoutines (1)").is_none());
+        assert!(
+            JavaName::parse("Interpreter").is_none()
+                && JavaName::parse("StubRoutines (1)").is_none()
+        );
     }
 }

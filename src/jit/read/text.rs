@@ -40,7 +40,11 @@ impl Reader {
     }
 
     fn read_other_line(&mut self, reading: &mut Reading, line: &str) {
-        if let Some(process) = line.trim().strip_suffix(':').and_then(|process| process.parse().ok()) {
+        if let Some(process) = line
+            .trim()
+            .strip_suffix(':')
+            .and_then(|process| process.parse().ok())
+        {
             // Several answers may have been appended to one file.
             if self.answering_process.is_some() && is_answer(reading.part.kind) {
                 reading.end_part();
@@ -54,5 +58,8 @@ impl Reader {
 
 /// Whether `jcmd` writes this kind.
 fn is_answer(kind: FileKind) -> bool {
-    matches!(kind, FileKind::CodeList | FileKind::CodeHeaps | FileKind::FailedCommand)
+    matches!(
+        kind,
+        FileKind::CodeList | FileKind::CodeHeaps | FileKind::FailedCommand
+    )
 }

@@ -41,14 +41,20 @@ impl TraceContents {
         let (mut contents, mut is_date) = (Self::default(), false);
         for_each_event(source, |event| match event {
             Event::Start(tag) | Event::Empty(tag) => {
-                let [schema, process, status] = attributes(&tag, ["schema", "pid", "return-exit-status"]);
-                contents.schema = SCHEMAS.into_iter().find(|known| [schema, contents.schema].contains(&Some(known)));
+                let [schema, process, status] =
+                    attributes(&tag, ["schema", "pid", "return-exit-status"]);
+                contents.schema = SCHEMAS
+                    .into_iter()
+                    .find(|known| [schema, contents.schema].contains(&Some(known)));
                 contents.process = contents.process.or(number(process));
                 contents.exit_status = contents.exit_status.or(number(status));
                 is_date = tag.name().0 == "start-date";
             }
             Event::Text(text) if is_date && contents.started.is_none() => {
-                contents.started = text.parse::<jiff::Timestamp>().ok().map(|date| date.as_millisecond());
+                contents.started = text
+                    .parse::<jiff::Timestamp>()
+                    .ok()
+                    .map(|date| date.as_millisecond());
             }
             _ => {}
         })?;
@@ -57,7 +63,9 @@ impl TraceContents {
 }
 
 pub(super) fn read_contents(reading: &mut Reading, source: &mut dyn BufRead) -> Result<(), Error> {
-    let TraceContents { process, started, .. } = TraceContents::read(source)?;
+    let TraceContents {
+        process, started, ..
+    } = TraceContents::read(source)?;
     reading.part.kind = FileKind::TraceContents;
     reading.part.process = process;
     reading.part.started = started;
@@ -132,9 +140,10 @@ pub(super) fn read_table(reading: &mut Reading, source: &mut dyn BufRead) -> Res
         _ => {}
     })?;
     match table.other_schema {
-        Some(schema) => {
-            Err(Error::Content(format!("this is the xctrace table '{schema}'; export {}", SCHEMAS.join(" or "))))
-        }
+        Some(schema) => Err(Error::Content(format!(
+            "this is the xctrace table '{schema}'; export {}",
+            SCHEMAS.join(" or ")
+        ))),
         None if !table.is_whole => Err(Error::Content("the table is cut off".to_owned())),
         None => Ok(()),
     }
@@ -142,8 +151,11 @@ pub(super) fn read_table(reading: &mut Reading, source: &mut dyn BufRead) -> Res
 
 impl Table {
     fn start(&mut self, tag: &BytesStart<'_>) {
-        let [id, reference, name, address, shown] = attributes(tag, ["id", "ref", "name", "addr", "fmt"]);
-        let mut facts = number(reference).and_then(|id: u64| self.known.get(&id).copied()).unwrap_or_default();
+        let [id, reference, name, address, shown] =
+            attributes(tag, ["id", "ref", "name", "addr", "fmt"]);
+        let mut facts = number(reference)
+            .and_then(|id: u64| self.known.get(&id).copied())
+            .unwrap_or_default();
         // Generated code has its address for a name.
         let has_symbol = |name: Option<&str>| name.map(|name| !name.starts_with("0x"));
         let role = match tag.name().0 {
@@ -164,17 +176,27 @@ impl Table {
                     // Before Xcode 14.3, the top frame's name is only here.
                     ("backtrace", _) => facts.is_native = facts.is_native.or(has_symbol(shown)),
                     ("binary", Some(frame)) => frame.facts.is_native = Some(true),
-                    ("schema", _) => self.other_schema = name.filter(|name| !SCHEMAS.contains(name)).map(str::to_owned),
+                    ("schema", _) => {
+                        self.other_schema = name
+                            .filter(|name| !SCHEMAS.contains(name))
+                            .map(str::to_owned)
+                    }
                     _ => {}
                 }
                 Role::Other
             }
         };
-        self.open.push(Open { id: number(id), role, facts });
+        self.open.push(Open {
+            id: number(id),
+            role,
+            facts,
+        });
     }
 
     fn text(&mut self, text: &str) {
-        let (Some(Open { role, facts, .. }), first) = (self.open.last_mut(), text.split_whitespace().next()) else {
+        let (Some(Open { role, facts, .. }), first) =
+            (self.open.last_mut(), text.split_whitespace().next())
+        else {
             return;
         };
         match role {
@@ -187,11 +209,16 @@ impl Table {
     }
 
     fn end(&mut self, reading: &mut Reading) {
-        let Some(Open { id, role, facts }) = self.open.pop() else { return };
+        let Some(Open { id, role, facts }) = self.open.pop() else {
+            return;
+        };
         self.known.extend(id.map(|id| (id, facts)));
         if let (Role::Row, Some(time), None) = (role, facts.time, &self.other_schema) {
-            let (weight, address, is_native) =
-                (facts.weight.unwrap_or(1), facts.address.unwrap_or(0), facts.is_native == Some(true));
+            let (weight, address, is_native) = (
+                facts.weight.unwrap_or(1),
+                facts.address.unwrap_or(0),
+                facts.is_native == Some(true),
+            );
             reading.add_native_sample(NativeSample {
                 process: facts.process,
                 time,

@@ -9,11 +9,18 @@ use quick_xml::events::{BytesStart, Event};
 use crate::jit::error::Error;
 
 /// Calls `visit` with each event. A file that stops in the middle of a tag just ends there.
-pub(super) fn for_each_event(source: &mut dyn BufRead, mut visit: impl FnMut(Event<'_>)) -> Result<(), Error> {
+pub(super) fn for_each_event(
+    source: &mut dyn BufRead,
+    mut visit: impl FnMut(Event<'_>),
+) -> Result<(), Error> {
     let mut reader = quick_xml::Reader::from_reader(source);
     let config = reader.config_mut();
     // A compilation that bails out leaves its elements open.
-    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    (
+        config.check_end_names,
+        config.allow_unmatched_ends,
+        config.allow_dangling_amp,
+    ) = (false, true, true);
     config.trim_text_start = true;
     let mut buffer = Vec::new();
     loop {
@@ -23,14 +30,22 @@ pub(super) fn for_each_event(source: &mut dyn BufRead, mut visit: impl FnMut(Eve
             Ok(event) => {
                 // Indents matter in what the JVM printed. Elsewhere, skipping space halves the events.
                 match &event {
-                    Event::Start(tag) if tag.name().0 == "tty" => reader.config_mut().trim_text_start = false,
-                    Event::End(tag) if tag.name().0 == "tty" => reader.config_mut().trim_text_start = true,
+                    Event::Start(tag) if tag.name().0 == "tty" => {
+                        reader.config_mut().trim_text_start = false
+                    }
+                    Event::End(tag) if tag.name().0 == "tty" => {
+                        reader.config_mut().trim_text_start = true
+                    }
                     _ => {}
                 }
                 visit(event);
             }
-            Err(quick_xml::Error::Io(error)) => return Err(Error::At(reader.buffer_position(), error.to_string())),
-            Err(quick_xml::Error::Syntax(_)) if reader.get_mut().fill_buf()?.is_empty() => return Ok(()),
+            Err(quick_xml::Error::Io(error)) => {
+                return Err(Error::At(reader.buffer_position(), error.to_string()));
+            }
+            Err(quick_xml::Error::Syntax(_)) if reader.get_mut().fill_buf()?.is_empty() => {
+                return Ok(());
+            }
             Err(error) => {
                 let cause = std::error::Error::source(&error)
                     .map_or_else(|| error.to_string(), |source| format!("{error}: {source}"));
@@ -42,12 +57,16 @@ pub(super) fn for_each_event(source: &mut dyn BufRead, mut visit: impl FnMut(Eve
 
 /// The values of these attributes, still escaped, in one pass over the tag.
 #[inline]
-pub(super) fn attributes<'a, const N: usize>(tag: &'a BytesStart<'_>, names: [&str; N]) -> [Option<&'a str>; N] {
+pub(super) fn attributes<'a, const N: usize>(
+    tag: &'a BytesStart<'_>,
+    names: [&str; N],
+) -> [Option<&'a str>; N] {
     let (mut values, mut missing) = ([None; N], N);
     for attribute in tag.attributes().with_checks(false).map_while(Result::ok) {
-        if let (Some(position), Cow::Borrowed(value)) =
-            (names.iter().position(|name| *name == attribute.key.0), attribute.value)
-        {
+        if let (Some(position), Cow::Borrowed(value)) = (
+            names.iter().position(|name| *name == attribute.key.0),
+            attribute.value,
+        ) {
             missing -= usize::from(values[position].replace(value).is_none());
             if missing == 0 {
                 break;

@@ -45,7 +45,14 @@ impl Entry {
     }
 
     pub fn identity(&self) -> Identity<'_> {
-        let (&Self { release, fingerprint, .. }, size) = (self, self.size.unwrap_or(0));
+        let (
+            &Self {
+                release,
+                fingerprint,
+                ..
+            },
+            size,
+        ) = (self, self.size.unwrap_or(0));
         Identity {
             class: &self.class,
             name: self.name.as_bytes(),
@@ -64,18 +71,38 @@ impl Entry {
             percent_decode_str(words.next()?)
                 .decode_utf8()
                 .ok()
-                .map(|name| if name == EMPTY { String::new() } else { name.into_owned() })
+                .map(|name| {
+                    if name == EMPTY {
+                        String::new()
+                    } else {
+                        name.into_owned()
+                    }
+                })
         };
         let (class, name, descriptor) = (name()?, name()?, name()?);
-        let size = Some(words.next()?).filter(|size| *size != WITHIN_LIMIT).map(str::parse).transpose().ok()?;
-        let mut entry =
-            Self { class, name, descriptor, release: None, size, fingerprint: None, shape: None, place: None };
+        let size = Some(words.next()?)
+            .filter(|size| *size != WITHIN_LIMIT)
+            .map(str::parse)
+            .transpose()
+            .ok()?;
+        let mut entry = Self {
+            class,
+            name,
+            descriptor,
+            release: None,
+            size,
+            fingerprint: None,
+            shape: None,
+            place: None,
+        };
         for word in words.take_while(|word| !word.starts_with('#')) {
             match word.split_once('=')? {
                 ("release", release) => entry.release = Some(release.parse().ok()?),
                 ("code", code) => entry.fingerprint = Some(u32::from_str_radix(code, 16).ok()?),
                 ("shape", shape) => entry.shape = Some(u32::from_str_radix(shape, 16).ok()?),
-                ("in", place) => entry.place = Some(percent_decode_str(place).decode_utf8().ok()?.into_owned()),
+                ("in", place) => {
+                    entry.place = Some(percent_decode_str(place).decode_utf8().ok()?.into_owned())
+                }
                 _ => return None,
             }
         }
@@ -88,27 +115,46 @@ const EMPTY: &str = ";";
 
 /// Fails unless `text` is a baseline that this release can read, or replace without loss.
 pub(super) fn check_header(path: &Path, text: &str) -> Result<(), Error> {
-    let versions: Vec<_> = text.lines().filter_map(|line| line.trim().strip_prefix(HEADER)).collect();
+    let versions: Vec<_> = text
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix(HEADER))
+        .collect();
     if versions.is_empty() {
-        return Err(Error::at(path, format_args!("not a baseline: it lacks the line '{HEADER}{VERSION}'")));
+        return Err(Error::at(
+            path,
+            format_args!("not a baseline: it lacks the line '{HEADER}{VERSION}'"),
+        ));
     }
-    match versions.iter().find(|version| !READABLE_VERSIONS.contains(version)) {
-        Some(version) => {
-            Err(Error::at(path, format_args!("this jarscan reads versions 1 and 2 of the baseline, not {version}")))
-        }
+    match versions
+        .iter()
+        .find(|version| !READABLE_VERSIONS.contains(version))
+    {
+        Some(version) => Err(Error::at(
+            path,
+            format_args!("this jarscan reads versions 1 and 2 of the baseline, not {version}"),
+        )),
         None => Ok(()),
     }
 }
 
 /// Blanks the marks of merge conflicts, which leaves the lines of both sides.
 pub(super) fn without_conflict_marks(text: &str) -> String {
-    let is_mark = |line: &str| line.split_whitespace().next().is_some_and(|word| CONFLICT_MARKS.contains(&word));
-    text.lines().map(|line| if is_mark(line) { "" } else { line }).collect::<Vec<_>>().join("\n")
+    let is_mark = |line: &str| {
+        line.split_whitespace()
+            .next()
+            .is_some_and(|word| CONFLICT_MARKS.contains(&word))
+    };
+    text.lines()
+        .map(|line| if is_mark(line) { "" } else { line })
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>, Error> {
     check_header(path, text)?;
-    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let lines = (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let entries = lines.map(|(number, line)| {
         Entry::parse(line).ok_or_else(|| {
             let cause = if line.starts_with("<<<<<<<") {
@@ -132,11 +178,19 @@ pub(super) fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
         write!(
             out,
             "{} {}",
-            [&entry.class, &entry.name, &entry.descriptor].map(|name| escape(name)).join(" "),
-            entry.size.map_or(WITHIN_LIMIT.to_owned(), |size| size.to_string())
+            [&entry.class, &entry.name, &entry.descriptor]
+                .map(|name| escape(name))
+                .join(" "),
+            entry
+                .size
+                .map_or(WITHIN_LIMIT.to_owned(), |size| size.to_string())
         )?;
-        entry.release.map_or(Ok(()), |release| write!(out, " release={release}"))?;
-        entry.fingerprint.map_or(Ok(()), |code| write!(out, " code={code:08x}"))?;
+        entry
+            .release
+            .map_or(Ok(()), |release| write!(out, " release={release}"))?;
+        entry
+            .fingerprint
+            .map_or(Ok(()), |code| write!(out, " code={code:08x}"))?;
         if let Some(shape) = entry.shape {
             write!(out, " shape={shape:08x}")?;
         }
@@ -148,14 +202,23 @@ pub(super) fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn escape(name: &str) -> String {
-    let mut escaped = if name.is_empty() { EMPTY.to_owned() } else { String::new() };
+    let mut escaped = if name.is_empty() {
+        EMPTY.to_owned()
+    } else {
+        String::new()
+    };
     for (at, character) in name.char_indices() {
         if character.is_whitespace()
             || is_unprintable(character)
             || "%#\u{feff}".contains(character)
             || (at == 0 && could_be_formula(name))
         {
-            escaped.extend(character.encode_utf8(&mut [0; 4]).bytes().map(percent_encode_byte));
+            escaped.extend(
+                character
+                    .encode_utf8(&mut [0; 4])
+                    .bytes()
+                    .map(percent_encode_byte),
+            );
         } else {
             escaped.push(character);
         }

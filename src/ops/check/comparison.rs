@@ -30,13 +30,21 @@ pub(super) enum Slack {
 
 impl Slack {
     pub fn describe(self, entry: &Entry) -> String {
-        let Entry { class, name, descriptor, .. } = entry;
+        let Entry {
+            class,
+            name,
+            descriptor,
+            ..
+        } = entry;
         let state = match self {
             Self::Fixed => "fixed".to_owned(),
             Self::Smaller(size) => format!("smaller, at {size} bytes"),
             Self::Gone => "gone".to_owned(),
         };
-        format!("{class}.{name}{descriptor} is {state}; the baseline allows {}", entry.size.unwrap_or(0))
+        format!(
+            "{class}.{name}{descriptor} is {state}; the baseline allows {}",
+            entry.size.unwrap_or(0)
+        )
     }
 }
 
@@ -53,7 +61,11 @@ fn families(entries: &[Entry]) -> BTreeMap<Vec<u8>, Family<'_>> {
 
 /// The largest copy stands for each method.
 fn identities<'a>(family: &Family<'a>) -> Vec<Identity<'a>> {
-    family.iter().filter_map(|copies| copies.last()).map(Entry::identity).collect()
+    family
+        .iter()
+        .filter_map(|copies| copies.last())
+        .map(Entry::identity)
+        .collect()
 }
 
 impl<'a> Comparison<'a> {
@@ -63,7 +75,12 @@ impl<'a> Comparison<'a> {
         if known.is_empty() {
             return comparison;
         }
-        comparison.slack.extend(known.iter().filter(|entry| entry.size.is_some()).map(|entry| (entry, Slack::Gone)));
+        comparison.slack.extend(
+            known
+                .iter()
+                .filter(|entry| entry.size.is_some())
+                .map(|entry| (entry, Slack::Gone)),
+        );
         let mut new_families = families(today);
         let mut missing = Vec::new();
         for (name, old) in families(known) {
@@ -77,7 +94,10 @@ impl<'a> Comparison<'a> {
         let candidate = |family: &Family<'a>| Candidate::new(identities(family).into_iter());
         let old_candidates: Vec<_> = missing.iter().map(candidate).collect();
         let new_candidates: Vec<_> = appeared.iter().map(candidate).collect();
-        for (old, partner) in missing.iter().zip(find_moves(&old_candidates, &new_candidates)) {
+        for (old, partner) in missing
+            .iter()
+            .zip(find_moves(&old_candidates, &new_candidates))
+        {
             if let Some(at) = partner {
                 comparison.add_family(old, &appeared[at], true, coverage);
             }
@@ -85,7 +105,13 @@ impl<'a> Comparison<'a> {
         comparison
     }
 
-    fn add_family(&mut self, old: &Family<'a>, new: &Family<'a>, has_moved: bool, coverage: &Coverage) {
+    fn add_family(
+        &mut self,
+        old: &Family<'a>,
+        new: &Family<'a>,
+        has_moved: bool,
+        coverage: &Coverage,
+    ) {
         let pair_methods = if has_moved { pair_moved } else { pair };
         for partners in pair_methods(&identities(old), &identities(new)) {
             if let (Some(before), Some(after)) = partners {
@@ -104,7 +130,9 @@ impl<'a> Comparison<'a> {
             }
         }
         let unclaimed: Vec<_> = old_places.into_values().flatten().collect();
-        let has_left_its_place = unclaimed.iter().any(|line| coverage.has_read_whole(line.place.as_deref()));
+        let has_left_its_place = unclaimed
+            .iter()
+            .any(|line| coverage.has_read_whole(line.place.as_deref()));
         if !has_left_its_place {
             strangers.retain(|copy| {
                 let has_same_code = old.iter().any(|line| line.shape == copy.shape);
@@ -114,7 +142,8 @@ impl<'a> Comparison<'a> {
         if !unclaimed.is_empty() {
             self.add_copies(&unclaimed, &strangers);
         } else if let Some(largest) = old.last().and_then(|line| line.size) {
-            self.allowed.extend(strangers.into_iter().map(|copy| (copy, largest)));
+            self.allowed
+                .extend(strangers.into_iter().map(|copy| (copy, largest)));
         }
     }
 
@@ -129,7 +158,9 @@ impl<'a> Comparison<'a> {
             match counterpart(line, &old_sizes, &new_sizes) {
                 None => {}
                 Some(None) => _ = self.slack.insert(line, Slack::Fixed),
-                Some(Some(size)) if Some(size) < line.size => _ = self.slack.insert(line, Slack::Smaller(size)),
+                Some(Some(size)) if Some(size) < line.size => {
+                    _ = self.slack.insert(line, Slack::Smaller(size))
+                }
                 Some(Some(_)) => _ = self.slack.remove(line),
             }
         }
@@ -152,6 +183,8 @@ fn sizes(copies: &[&Entry]) -> Vec<Option<u32>> {
 
 /// The size that has the same rank on the other side, or the smallest there.
 fn counterpart(copy: &Entry, own: &[Option<u32>], other: &[Option<u32>]) -> Option<Option<u32>> {
-    let rank = own.binary_search_by_key(&Reverse(copy.size), |&size| Reverse(size)).ok()?;
+    let rank = own
+        .binary_search_by_key(&Reverse(copy.size), |&size| Reverse(size))
+        .ok()?;
     other.get(rank).or(other.last()).copied()
 }

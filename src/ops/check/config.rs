@@ -37,9 +37,14 @@ impl TryFrom<u32> for Limit {
     type Error = String;
 
     fn try_from(limit: u32) -> Result<Self, String> {
-        let refusal =
-            || format!("a method over {HUGE_METHOD_LIMIT} bytes is never compiled; to allow one, use [[exempt]]");
-        (limit <= HUGE_METHOD_LIMIT).then_some(Self(limit)).ok_or_else(refusal)
+        let refusal = || {
+            format!(
+                "a method over {HUGE_METHOD_LIMIT} bytes is never compiled; to allow one, use [[exempt]]"
+            )
+        };
+        (limit <= HUGE_METHOD_LIMIT)
+            .then_some(Self(limit))
+            .ok_or_else(refusal)
     }
 }
 
@@ -60,10 +65,19 @@ pub(super) struct Config {
 impl Config {
     pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
         let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        let place =
-            |offset: usize| format!("{}:{}", path.display(), 1 + line_ends.partition_point(|&end| end < offset));
+        let place = |offset: usize| {
+            format!(
+                "{}:{}",
+                path.display(),
+                1 + line_ends.partition_point(|&end| end < offset)
+            )
+        };
         let file: File = toml::from_str(text).map_err(|error| {
-            Error::new(format_args!("{}: {}", place(error.span().map_or(0, |span| span.start)), error.message()))
+            Error::new(format_args!(
+                "{}: {}",
+                place(error.span().map_or(0, |span| span.start)),
+                error.message()
+            ))
         })?;
         if let Some(version) = file.version.filter(|&version| version != VERSION) {
             return Err(Error::at(
@@ -71,13 +85,26 @@ impl Config {
                 format_args!("this jarscan reads version {VERSION} of the file, not {version}"),
             ));
         }
-        let budgets = file.budget.into_iter().map(|budget| (budget.pattern, Some(budget.limit.0)));
-        let exemptions = file.exempt.into_iter().map(|exemption| (exemption.pattern, None));
+        let budgets = file
+            .budget
+            .into_iter()
+            .map(|budget| (budget.pattern, Some(budget.limit.0)));
+        let exemptions = file
+            .exempt
+            .into_iter()
+            .map(|exemption| (exemption.pattern, None));
         let mut rules = Vec::new();
         for (pattern, limit) in budgets.chain(exemptions) {
             let written = pattern.get_ref().trim();
-            rules.push(Rule::new(written, format!("{}: the pattern '{written}'", place(pattern.span().start)), limit));
+            rules.push(Rule::new(
+                written,
+                format!("{}: the pattern '{written}'", place(pattern.span().start)),
+                limit,
+            ));
         }
-        Ok(Self { limit: file.limit.map(|limit| limit.0), rules: Rules::new(rules) })
+        Ok(Self {
+            limit: file.limit.map(|limit| limit.0),
+            rules: Rules::new(rules),
+        })
     }
 }

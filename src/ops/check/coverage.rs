@@ -38,18 +38,41 @@ impl Places {
             whole_inputs.extend(inputs.iter().filter_map(|path| path.canonicalize().ok()));
             whole_inputs.sort_unstable();
         }
-        Self { repository: repository::root(&baseline_folder).map(Path::to_owned), baseline_folder, whole_inputs }
+        Self {
+            repository: repository::root(&baseline_folder).map(Path::to_owned),
+            baseline_folder,
+            whole_inputs,
+        }
     }
 
     pub fn of(&self, jar: &Jar) -> Place {
-        let Ok(file) = Path::new(".").join(&jar.file).canonicalize() else { return Place::default() };
-        let is_whole = file.ancestors().any(|path| self.whole_inputs.binary_search(&path.to_owned()).is_ok());
-        if self.repository.as_ref().is_some_and(|root| !file.starts_with(root)) {
-            return Place { name: None, is_whole };
+        let Ok(file) = Path::new(".").join(&jar.file).canonicalize() else {
+            return Place::default();
+        };
+        let is_whole = file
+            .ancestors()
+            .any(|path| self.whole_inputs.binary_search(&path.to_owned()).is_ok());
+        if self
+            .repository
+            .as_ref()
+            .is_some_and(|root| !file.starts_with(root))
+        {
+            return Place {
+                name: None,
+                is_whole,
+            };
         }
-        let shared = file.iter().zip(&self.baseline_folder).take_while(|(a, b)| a == b).count();
+        let shared = file
+            .iter()
+            .zip(&self.baseline_folder)
+            .take_while(|(a, b)| a == b)
+            .count();
         let mut parts = vec!["..".to_owned(); self.baseline_folder.iter().count() - shared];
-        parts.extend(file.iter().skip(shared).map(|part| part.to_string_lossy().into_owned()));
+        parts.extend(
+            file.iter()
+                .skip(shared)
+                .map(|part| part.to_string_lossy().into_owned()),
+        );
         match parts.last_mut() {
             Some(last) if file.is_file() => *last = without_version(last),
             Some(_) => {}
@@ -59,22 +82,33 @@ impl Places {
         if jar.is_nested {
             name = format!("{name}!/{}", without_version(jar.file_name()));
         }
-        Place { name: Some(name), is_whole }
+        Place {
+            name: Some(name),
+            is_whole,
+        }
     }
 }
 
 pub(super) fn is_filtered(filters: &Filters) -> bool {
-    !(filters.packages.is_empty() && filters.exclude_packages.is_empty() && filters.exclude.is_empty())
+    !(filters.packages.is_empty()
+        && filters.exclude_packages.is_empty()
+        && filters.exclude.is_empty())
 }
 
 /// `app-tests.jar` for `app-1.2-SNAPSHOT-tests.jar`, so that a release does not rewrite the baseline.
 fn without_version(file_name: &str) -> String {
-    let Some((stem, extension)) = file_name.rsplit_once('.') else { return file_name.to_owned() };
-    let is_version = |word: &str| word.starts_with(|first: char| first.is_ascii_digit()) && word.contains('.');
+    let Some((stem, extension)) = file_name.rsplit_once('.') else {
+        return file_name.to_owned();
+    };
+    let is_version =
+        |word: &str| word.starts_with(|first: char| first.is_ascii_digit()) && word.contains('.');
     let mut words: Vec<_> = stem.split('-').filter(|word| *word != "SNAPSHOT").collect();
     // An earlier number is part of the name: `log4j-1.2-api-2.20.0.jar` lies beside `log4j-api-2.20.0.jar`.
     if let Some(last) = words.iter().rposition(|word| is_version(word)) {
-        let first = words[..last].iter().rposition(|word| !is_version(word)).map_or(0, |at| at + 1);
+        let first = words[..last]
+            .iter()
+            .rposition(|word| !is_version(word))
+            .map_or(0, |at| at + 1);
         words.drain(first..=last);
     }
     format!("{}.{extension}", words.join("-"))
@@ -103,30 +137,49 @@ impl Coverage {
     }
 
     pub fn has_read_whole(&self, place: Option<&str>) -> bool {
-        self.places.contains(&Place { name: place.map(str::to_owned), is_whole: true })
+        self.places.contains(&Place {
+            name: place.map(str::to_owned),
+            is_whole: true,
+        })
     }
 
     /// For each entry, whether the scan speaks for it.
     pub fn covers(&self, known: &[Entry]) -> Vec<bool> {
-        let recorded: HashSet<_> = known.iter().map(|entry| (entry.family(), entry.place.as_deref())).collect();
+        let recorded: HashSet<_> = known
+            .iter()
+            .map(|entry| (entry.family(), entry.place.as_deref()))
+            .collect();
         let whole_places = self.places.iter().filter(|place| place.is_whole);
-        let whole_files: HashSet<_> = whole_places.filter_map(|place| place.name.as_deref()).map(outermost).collect();
+        let whole_files: HashSet<_> = whole_places
+            .filter_map(|place| place.name.as_deref())
+            .map(outermost)
+            .collect();
         let covers_entry = |entry: &Entry| {
-            if entry.place.as_deref().is_some_and(|place| whole_files.contains(outermost(place))) {
+            if entry
+                .place
+                .as_deref()
+                .is_some_and(|place| whole_files.contains(outermost(place)))
+            {
                 return true;
             }
             let family = entry.family();
-            self.families.get(&family).into_iter().flatten().any(|seen| {
-                // In a whole place, a missing anonymous class has been renumbered or deleted.
-                let is_same_class = seen.release == entry.release && (seen.class == entry.class || seen.place.is_whole);
-                let is_same_copy = match (entry.place.as_deref(), seen.place.name.as_deref()) {
-                    (Some(old), Some(new)) if old != new => {
-                        is_same_module(old, new) && !recorded.contains(&(family.clone(), Some(new)))
-                    }
-                    _ => true,
-                };
-                is_same_class && is_same_copy
-            })
+            self.families
+                .get(&family)
+                .into_iter()
+                .flatten()
+                .any(|seen| {
+                    // In a whole place, a missing anonymous class has been renumbered or deleted.
+                    let is_same_class = seen.release == entry.release
+                        && (seen.class == entry.class || seen.place.is_whole);
+                    let is_same_copy = match (entry.place.as_deref(), seen.place.name.as_deref()) {
+                        (Some(old), Some(new)) if old != new => {
+                            is_same_module(old, new)
+                                && !recorded.contains(&(family.clone(), Some(new)))
+                        }
+                        _ => true,
+                    };
+                    is_same_class && is_same_copy
+                })
         };
         known.iter().map(covers_entry).collect()
     }
@@ -154,7 +207,11 @@ fn library_of(place: &Path) -> &[u8] {
 pub(super) fn are_compiled_apart(a: &Entry, b: &Entry) -> bool {
     fn compiling_module(entry: &Entry) -> Option<&Path> {
         let place = Path::new(entry.place.as_deref()?);
-        if place.extension().is_some() { None } else { sources::module_of(place) }
+        if place.extension().is_some() {
+            None
+        } else {
+            sources::module_of(place)
+        }
     }
     matches!((compiling_module(a), compiling_module(b)), (Some(a), Some(b)) if a != b)
 }

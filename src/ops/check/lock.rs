@@ -13,8 +13,15 @@ pub(super) fn lock(baseline: &Path) -> io::Result<File> {
     let file = if cfg!(unix) {
         File::open(path.parent().unwrap_or(&path))?
     } else {
-        let name = format!("jarscan-{:08x}.lock", crc32fast::hash(path.as_os_str().as_encoded_bytes()));
-        File::options().create(true).write(true).truncate(false).open(std::env::temp_dir().join(name))?
+        let name = format!(
+            "jarscan-{:08x}.lock",
+            crc32fast::hash(path.as_os_str().as_encoded_bytes())
+        );
+        File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(std::env::temp_dir().join(name))?
     };
     file.lock()?;
     Ok(file)

@@ -53,8 +53,13 @@ pub(super) struct Found {
 impl Found {
     /// The offenders and the namesakes, sorted and distinct.
     pub fn entries(&self) -> Vec<Entry> {
-        let mut entries: Vec<_> =
-            self.offenders.par_iter().map(|offender| &offender.entry).chain(&self.namesakes).cloned().collect();
+        let mut entries: Vec<_> = self
+            .offenders
+            .par_iter()
+            .map(|offender| &offender.entry)
+            .chain(&self.namesakes)
+            .cloned()
+            .collect();
         entries.par_sort_unstable();
         entries.dedup();
         entries
@@ -65,15 +70,30 @@ impl<'a> Offenders<'a> {
     pub fn new(limit: u32, rules: &'a Rules, include_clinit: bool, known: &'a [Entry]) -> Self {
         let mut families = HashMap::<_, HashSet<_>>::default();
         for entry in known {
-            families.entry(entry.family()).or_default().insert(unnumbered(entry.name.as_bytes()).into_owned());
+            families
+                .entry(entry.family())
+                .or_default()
+                .insert(unnumbered(entry.name.as_bytes()).into_owned());
         }
-        Self { limit, rules, include_clinit, known, families, places: None, wants_advice: false }
+        Self {
+            limit,
+            rules,
+            include_clinit,
+            known,
+            families,
+            places: None,
+            wants_advice: false,
+        }
     }
 
     fn note_coverage(&self, found: &mut Found, class: &Class<'_>) {
         let Some(places) = self.places else { return };
         let jar = &class.home.jar;
-        if !found.jar.as_ref().is_some_and(|last| Arc::ptr_eq(last, jar)) {
+        if !found
+            .jar
+            .as_ref()
+            .is_some_and(|last| Arc::ptr_eq(last, jar))
+        {
             found.jar = Some(Arc::clone(jar));
             found.place = places.of(jar);
             found.coverage.places.insert(found.place.clone());
@@ -84,15 +104,29 @@ impl<'a> Offenders<'a> {
                 release: class.home.release(),
                 place: found.place.clone(),
             };
-            found.coverage.families.entry(family.clone()).or_default().push(sighting);
+            found
+                .coverage
+                .families
+                .entry(family.clone())
+                .or_default()
+                .push(sighting);
         }
     }
 
     /// The limit that the method is over, if it counts and is not exempt.
     fn broken_limit(&self, found: &mut Found, method: &Method<'_>) -> Option<u32> {
-        let limit = self.rules.broken_limit(&mut found.matching, &method.member, method.code.size(), self.limit)?;
+        let limit = self.rules.broken_limit(
+            &mut found.matching,
+            &method.member,
+            method.code.size(),
+            self.limit,
+        )?;
         let counts = self.include_clinit || !method.member.is_static_initializer();
-        if counts && !method.is_forced_inline() { Some(limit) } else { None }
+        if counts && !method.is_forced_inline() {
+            Some(limit)
+        } else {
+            None
+        }
     }
 }
 
@@ -103,7 +137,8 @@ impl Operation for Offenders<'_> {
         found.classes += 1;
         found.fingerprints.start(class);
         if !self.rules.is_empty() {
-            self.rules.enter_class(&mut found.matching, &class.file.name().dotted());
+            self.rules
+                .enter_class(&mut found.matching, &class.file.name().dotted());
         }
         let family = || {
             Some(unnumbered(class.file.name().decode().as_bytes()).into_owned())
@@ -117,9 +152,14 @@ impl Operation for Offenders<'_> {
     fn visit_method(&self, found: &mut Found, method: &Method<'_>) -> Result<(), class::Error> {
         let size = method.code.size();
         let broken_limit = self.broken_limit(found, method);
-        let names = found.family.as_ref().and_then(|family| self.families.get(family));
+        let names = found
+            .family
+            .as_ref()
+            .and_then(|family| self.families.get(family));
         if broken_limit.is_none()
-            && !names.is_some_and(|names| names.contains(&*unnumbered(method.member.name().decode().as_bytes())))
+            && !names.is_some_and(|names| {
+                names.contains(&*unnumbered(method.member.name().decode().as_bytes()))
+            })
         {
             return Ok(());
         }
@@ -143,15 +183,28 @@ impl Operation for Offenders<'_> {
         };
         // Advice is the slow part, and a method that the baseline has unchanged will not be shown.
         let needs_advice = self.wants_advice && self.known.binary_search(&entry).is_err();
-        let advice =
-            if needs_advice { method.analysis().map(|analysis| analysis.top_suggestion(limit)) } else { Ok(None) };
+        let advice = if needs_advice {
+            method
+                .instructions()
+                .and_then(|instructions| {
+                    crate::advice::Analysis::new(&method.member, method.code, instructions)
+                })
+                .map(|analysis| analysis.top_suggestion(limit))
+        } else {
+            Ok(None)
+        };
         let suggestion = advice.clone().unwrap_or_default();
-        found.offenders.push(Offender { method: MethodRow::new(method), entry, limit, suggestion });
+        found.offenders.push(Offender {
+            method: MethodRow::new(method),
+            entry,
+            limit,
+            suggestion,
+        });
         advice.map(drop)
     }
 
     fn merge(&self, into: &mut Found, from: Found) {
-        crate::ops::append(&mut into.offenders, from.offenders);
+        crate::scan::append(&mut into.offenders, from.offenders);
         into.namesakes.extend(from.namesakes);
         into.matching.merge(&from.matching);
         into.coverage.merge(from.coverage);

@@ -25,15 +25,27 @@ impl Rule {
             origin,
             limit,
             name: name.replace("::", ".").replace(['#', '/'], "."),
-            descriptor: if descriptor.is_empty() { None } else { Some(descriptor.to_owned()) },
-            method: if written.contains('*') { None } else { MethodPattern::parse(written) },
+            descriptor: if descriptor.is_empty() {
+                None
+            } else {
+                Some(descriptor.to_owned())
+            },
+            method: if written.contains('*') {
+                None
+            } else {
+                MethodPattern::parse(written)
+            },
         }
     }
 
     /// Exemptions come first, and then the longest pattern.
     fn precedence(&self) -> impl Ord + use<> {
         let length = self.name.replace('*', "").len();
-        (self.limit.is_some(), Reverse((length, self.descriptor.is_some())), self.limit)
+        (
+            self.limit.is_some(),
+            Reverse((length, self.descriptor.is_some())),
+            self.limit,
+        )
     }
 }
 
@@ -65,7 +77,8 @@ pub(super) struct Matching {
 
 impl Matching {
     pub fn merge(&mut self, other: &Self) {
-        self.is_used.resize(self.is_used.len().max(other.is_used.len()), false);
+        self.is_used
+            .resize(self.is_used.len().max(other.is_used.len()), false);
         for (own, &others) in self.is_used.iter_mut().zip(&other.is_used) {
             *own |= others;
         }
@@ -84,7 +97,12 @@ impl Rules {
             }
         }
         let lowest_limit = rules.iter().filter_map(|rule| rule.limit).min();
-        Self { rules, patterns: PatternSet::new(&texts), rule_of_pattern, lowest_limit }
+        Self {
+            rules,
+            patterns: PatternSet::new(&texts),
+            rule_of_pattern,
+            lowest_limit,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -97,7 +115,9 @@ impl Rules {
 
     pub fn unused<'a>(&'a self, matching: &'a Matching) -> impl Iterator<Item = &'a Rule> {
         let numbered = self.rules.iter().enumerate();
-        numbered.filter(|&(number, _)| matching.is_used.get(number) != Some(&true)).map(|(_, rule)| rule)
+        numbered
+            .filter(|&(number, _)| matching.is_used.get(number) != Some(&true))
+            .map(|(_, rule)| rule)
     }
 
     /// Prepares for the methods of the dotted `class`.
@@ -111,7 +131,11 @@ impl Rules {
 
         let candidates = &mut matching.class_candidates;
         candidates.clear();
-        candidates.extend(self.patterns.for_class(&matching.name).map(|pattern| self.rule_of_pattern[pattern]));
+        candidates.extend(
+            self.patterns
+                .for_class(&matching.name)
+                .map(|pattern| self.rule_of_pattern[pattern]),
+        );
         candidates.sort_unstable();
         candidates.dedup();
         let simple_name = class.rsplit('.').next().unwrap_or(class);
@@ -134,14 +158,28 @@ impl Rules {
                 || self.rules[number].method.as_ref().is_some_and(names_class)
         });
         matching.unused_candidates.clear();
-        matching.unused_candidates.extend(candidates.iter().filter(|&&number| !matching.is_used[number]));
+        matching.unused_candidates.extend(
+            candidates
+                .iter()
+                .filter(|&&number| !matching.is_used[number]),
+        );
     }
 
     /// The limit that a method of the current class is over, unless it is exempt.
-    pub fn broken_limit(&self, matching: &mut Matching, method: &Member<'_>, size: u32, default: u32) -> Option<u32> {
+    pub fn broken_limit(
+        &self,
+        matching: &mut Matching,
+        method: &Member<'_>,
+        size: u32,
+        default: u32,
+    ) -> Option<u32> {
         // A small method passes whatever rule applies. It is matched only to learn which rules are of no use.
         let may_be_over = size > default || self.lowest_limit.is_some_and(|lowest| size > lowest);
-        let rule = if self.is_empty() { None } else { self.first_rule(matching, method, may_be_over) };
+        let rule = if self.is_empty() {
+            None
+        } else {
+            self.first_rule(matching, method, may_be_over)
+        };
         let limit = match rule {
             Some(number) => self.rules[number].limit?,
             None => default,
@@ -149,14 +187,26 @@ impl Rules {
         if size > limit { Some(limit) } else { None }
     }
 
-    fn first_rule(&self, matching: &mut Matching, method: &Member<'_>, needs_answer: bool) -> Option<usize> {
+    fn first_rule(
+        &self,
+        matching: &mut Matching,
+        method: &Member<'_>,
+        needs_answer: bool,
+    ) -> Option<usize> {
         let name = method.name().decode();
         matching.name.truncate(matching.class_length + 1);
         matching.name.push_str(&name);
         let class = &matching.name[..matching.class_length];
 
-        let by_class = if needs_answer { &matching.class_candidates } else { &matching.unused_candidates };
-        let by_name = self.patterns.for_method(&name).map(|pattern| self.rule_of_pattern[pattern]);
+        let by_class = if needs_answer {
+            &matching.class_candidates
+        } else {
+            &matching.unused_candidates
+        };
+        let by_name = self
+            .patterns
+            .for_method(&name)
+            .map(|pattern| self.rule_of_pattern[pattern]);
         let mut first = matching.class_rule;
         let mut letters = None;
         for number in by_class.iter().copied().chain(by_name) {

@@ -23,10 +23,18 @@ impl Counts {
     pub fn between(old: &[Entry], new: &[Entry]) -> Self {
         let mut methods = BTreeMap::<_, Sizes>::new();
         for entry in old {
-            methods.entry(entry.names()).or_default().old.extend(entry.size);
+            methods
+                .entry(entry.names())
+                .or_default()
+                .old
+                .extend(entry.size);
         }
         for entry in new {
-            methods.entry(entry.names()).or_default().new.extend(entry.size);
+            methods
+                .entry(entry.names())
+                .or_default()
+                .new
+                .extend(entry.size);
         }
         let mut counts = Self::default();
         for Sizes { mut old, new } in methods.into_values() {

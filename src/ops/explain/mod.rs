@@ -8,16 +8,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Command, Context, Error, Inputs, MethodRow, freq_inline};
+use crate::advice::{Breakdown, Plan, Purpose};
 use crate::class::{self, Instruction, descriptor};
-use crate::flow::{Breakdown, Plan, Purpose};
 use crate::hotspot::{FREQ_INLINE_SIZE, Verdict};
 use crate::report::{Report, Table, TableBuilder};
 use crate::scan::{Method, Query};
 
 /// Say why a method is too big, and what to move out of it
 #[derive(Debug, Clone, clap::Args)]
-#[command(after_long_help = "Tables: summary, breakdown, suggestions, lines, instructions.\n\n\
-    Examples:\n  jarscan explain PoolChunk.allocate lib/")]
+#[command(
+    after_long_help = "Tables: summary, breakdown, suggestions, lines, instructions.\n\n\
+    Examples:\n  jarscan explain PoolChunk.allocate lib/"
+)]
 pub struct Options {
     /// Class.method, or a line that names it from a profiler, a log, a stack trace or a report
     pub method: Query,
@@ -34,15 +36,31 @@ pub struct Options {
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         let mut found = search::find(self, context)?;
-        found.sort_unstable_by(|a, b| freq_inline::rank(&a.method).cmp(&freq_inline::rank(&b.method)));
-        let (found, limit): (Vec<_>, _) = (found.into_iter().map(Arc::new).collect(), self.freq_inline);
-        let summary = freq_inline::columns(Table::of("summary", found.clone()), limit, |found| &found.method)
-            .method_details(|found| &found.method)
-            .integer("size_after", |found| found.plan.size_after);
-        let tables = [summary.build(), breakdown(&found), suggestions(&found), lines(&found), instructions(&found)];
-        let mut report = Report::new("Why the method is this big", tables).count(found.len() as u64, "methods");
+        found.sort_unstable_by(|a, b| {
+            freq_inline::rank(&a.method).cmp(&freq_inline::rank(&b.method))
+        });
+        let (found, limit): (Vec<_>, _) =
+            (found.into_iter().map(Arc::new).collect(), self.freq_inline);
+        let summary = freq_inline::columns(Table::of("summary", found.clone()), limit, |found| {
+            &found.method
+        })
+        .method_details(|found| &found.method)
+        .integer("size_after", |found| found.plan.size_after);
+        let tables = [
+            summary.build(),
+            breakdown(&found),
+            suggestions(&found),
+            lines(&found),
+            instructions(&found),
+        ];
+        let mut report =
+            Report::new("Why the method is this big", tables).count(found.len() as u64, "methods");
         report.companions = 2;
-        report.digest = found.iter().map(|found| found.diagnosis(limit)).collect::<Vec<_>>().join(&String::new());
+        report.digest = found
+            .iter()
+            .map(|found| found.diagnosis(limit))
+            .collect::<Vec<_>>()
+            .join(&String::new());
         Ok(report)
     }
 }
@@ -66,21 +84,44 @@ struct Listed {
 
 impl Explained {
     fn new(method: &Method<'_>, limit: u32) -> Result<Self, class::Error> {
-        let analysis = method.analysis()?;
+        let analysis = method.instructions().and_then(|instructions| {
+            crate::advice::Analysis::new(&method.member, method.code, instructions)
+        })?;
         let mut listing = Vec::new();
-        for (instruction, (length, purpose, line)) in method.instructions()?.iter().zip(analysis.instructions()) {
+        for (instruction, (length, purpose, line)) in
+            method.instructions()?.iter().zip(analysis.instructions())
+        {
             let operands = method.code.describe(instruction)?;
-            listing.push(Listed { instruction: *instruction, operands, length, purpose, line });
+            listing.push(Listed {
+                instruction: *instruction,
+                operands,
+                length,
+                purpose,
+                line,
+            });
         }
         // No size is too big for a forced method, so there is nothing to suggest.
-        let plan = analysis.plan(if method.is_forced_inline() { limit.max(method.code.size()) } else { limit });
-        Ok(Self { method: MethodRow::new(method), breakdown: analysis.breakdown(), plan, listing })
+        let plan = analysis.plan(if method.is_forced_inline() {
+            limit.max(method.code.size())
+        } else {
+            limit
+        });
+        Ok(Self {
+            method: MethodRow::new(method),
+            breakdown: analysis.breakdown(),
+            plan,
+            listing,
+        })
     }
 
     /// The purposes that occur, with their bytes, largest first.
     fn purposes(&self) -> Vec<(Purpose, u32)> {
-        let Some(breakdown) = self.breakdown else { return Vec::new() };
-        let mut purposes: Vec<_> = Purpose::ALL.map(|purpose| (purpose, breakdown.of(purpose))).into();
+        let Some(breakdown) = self.breakdown else {
+            return Vec::new();
+        };
+        let mut purposes: Vec<_> = Purpose::ALL
+            .map(|purpose| (purpose, breakdown.of(purpose)))
+            .into();
         purposes.retain(|&(_, bytes)| bytes > 0);
         purposes.sort_by_key(|&(_, bytes)| Reverse(bytes));
         purposes
@@ -89,23 +130,52 @@ impl Explained {
     fn diagnosis(&self, limit: u32) -> Vec<String> {
         let (method, size) = (&self.method, self.method.size());
         let standing = match method.verdict(limit) {
-            Verdict::Forced => "inlined whatever its size: the JDK marks it @ForceInline".to_owned(),
+            Verdict::Forced => {
+                "inlined whatever its size: the JDK marks it @ForceInline".to_owned()
+            }
             Verdict::Fits => format!("{} under the limit of {limit}", limit - size),
-            Verdict::AtLimit => "exactly at the limit: inlined, but not with one more byte".to_owned(),
-            Verdict::TooBig => format!("{} over the limit of {limit}: too big to inline", size - limit),
+            Verdict::AtLimit => {
+                "exactly at the limit: inlined, but not with one more byte".to_owned()
+            }
+            Verdict::TooBig => format!(
+                "{} over the limit of {limit}: too big to inline",
+                size - limit
+            ),
             Verdict::Huge => "huge: too big to be compiled at all".to_owned(),
         };
-        let place =
-            method.source().into_iter().chain([method.class.home.label.clone()]).collect::<Vec<_>>().join(" in ");
-        let name =
-            format!("{}.{}({})", method.class.name, method.name(), descriptor::parameters(method.descriptor(), ", "));
-        let mut lines = vec![name, format!("  {place}"), format!("  {size} bytes, {standing}"), String::new()];
+        let place = method
+            .source()
+            .into_iter()
+            .chain([method.class.home.label.clone()])
+            .collect::<Vec<_>>()
+            .join(" in ");
+        let name = format!(
+            "{}.{}({})",
+            method.class.name,
+            method.name(),
+            descriptor::parameters(method.descriptor(), ", ")
+        );
+        let mut lines = vec![
+            name,
+            format!("  {place}"),
+            format!("  {size} bytes, {standing}"),
+            String::new(),
+        ];
         lines.extend(self.purposes().into_iter().map(|(purpose, bytes)| {
             let share = (f64::from(100 * bytes) / f64::from(size)).round();
-            format!("  {:<12} {bytes:>5} {share:>3}%  {}", purpose.label(), "█".repeat((share / 4.0).ceil() as usize))
+            format!(
+                "  {:<12} {bytes:>5} {share:>3}%  {}",
+                purpose.label(),
+                "█".repeat((share / 4.0).ceil() as usize)
+            )
         }));
         lines.extend((!self.plan.suggestions.is_empty()).then(String::new));
-        lines.extend(self.plan.suggestions.iter().map(|suggestion| format!("  - {}", suggestion.text)));
+        lines.extend(
+            self.plan
+                .suggestions
+                .iter()
+                .map(|suggestion| format!("  - {}", suggestion.text)),
+        );
         lines
     }
 }
@@ -117,7 +187,9 @@ fn parts<T, I: IntoIterator<Item = T>>(
     found: &[Arc<Explained>],
     of: impl Fn(&Explained) -> I,
 ) -> TableBuilder<Part<T>> {
-    let rows = found.iter().flat_map(|found| of(found).into_iter().map(|part| (Arc::clone(found), part)));
+    let rows = found
+        .iter()
+        .flat_map(|found| of(found).into_iter().map(|part| (Arc::clone(found), part)));
     Table::of(name, rows.collect::<Vec<_>>())
 }
 
@@ -139,7 +211,9 @@ fn breakdown(found: &[Arc<Explained>]) -> Table {
     let table = parts("breakdown", found, Explained::purposes)
         .text("kind", |row| row.1.0.label().into())
         .integer("bytes", |row| row.1.1)
-        .ratio_percent("percent", |row| Some((row.1.1.into(), row.0.method.size().into())));
+        .ratio_percent("percent", |row| {
+            Some((row.1.1.into(), row.0.method.size().into()))
+        });
     with_owner(table, found.len())
 }
 
@@ -158,12 +232,19 @@ fn suggestions(found: &[Arc<Explained>]) -> Table {
 fn lines(found: &[Arc<Explained>]) -> Table {
     let by_line = |found: &Explained| {
         let mut lines = BTreeMap::<(Option<u16>, u16), (u16, u32)>::new();
-        for run in found.listing.chunk_by(|a, b| (a.line, a.purpose) == (b.line, b.purpose)) {
+        for run in found
+            .listing
+            .chunk_by(|a, b| (a.line, a.purpose) == (b.line, b.purpose))
+        {
             let (line, offset) = (run[0].line, run[0].instruction.offset);
-            lines.entry((line, if line.is_some() { 0 } else { offset })).or_insert((offset, 0)).1 +=
-                run.iter().map(|listed| listed.length).sum::<u32>();
+            lines
+                .entry((line, if line.is_some() { 0 } else { offset }))
+                .or_insert((offset, 0))
+                .1 += run.iter().map(|listed| listed.length).sum::<u32>();
         }
-        lines.into_iter().map(|((line, _), (offset, bytes))| (line, offset, bytes))
+        lines
+            .into_iter()
+            .map(|((line, _), (offset, bytes))| (line, offset, bytes))
     };
     let table = parts("lines", found, by_line)
         .integer("line", |row| row.1.0)
@@ -180,7 +261,12 @@ fn instructions(found: &[Arc<Explained>]) -> Table {
         .text("kind", |row| row.1.purpose.map(Purpose::label).into())
         .integer("bytes", |row| row.1.length)
         .text("opcode", |row| {
-            [row.1.instruction.opcode.mnemonic(), if row.1.instruction.wide { "_w" } else { "" }].concat().into()
+            [
+                row.1.instruction.opcode.mnemonic(),
+                if row.1.instruction.wide { "_w" } else { "" },
+            ]
+            .concat()
+            .into()
         })
         .text("operands", |row| (&row.1.operands).into());
     with_owner(table, found.len())

@@ -21,7 +21,12 @@ fn keep(names: &mut Names, candidates: impl IntoIterator<Item = (usize, String)>
 
 /// Edits between two names, in either case. Only their starts count, so that a huge name costs little.
 fn distance(a: &str, b: &str) -> usize {
-    let [a, b] = [a, b].map(|name| name.chars().take(64).flat_map(char::to_lowercase).collect::<String>());
+    let [a, b] = [a, b].map(|name| {
+        name.chars()
+            .take(64)
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    });
     strsim::osa_distance(&a, &b)
 }
 
@@ -30,19 +35,41 @@ impl Operation for Nearest<'_> {
 
     fn visit_class(&self, names: &mut Names, class: &Class<'_>) -> Result<(), class::Error> {
         let class_name = class.file.name().dotted();
-        let simple = class_name.trim_end_matches('$').rsplit(['.', '$']).next().unwrap_or_default();
-        let class_distance = if self.0.simple_class().is_empty() { 0 } else { distance(simple, self.0.simple_class()) };
-        let is_too_far =
-            |names: &Names, distance| names.len() == SHOWN && names.last().is_some_and(|worst| worst.0 < distance);
+        let simple = class_name
+            .trim_end_matches('$')
+            .rsplit(['.', '$'])
+            .next()
+            .unwrap_or_default();
+        let class_distance = if self.0.simple_class().is_empty() {
+            0
+        } else {
+            distance(simple, self.0.simple_class())
+        };
+        let is_too_far = |names: &Names, distance| {
+            names.len() == SHOWN && names.last().is_some_and(|worst| worst.0 < distance)
+        };
         for method in class.file.methods() {
             let name = method.name().decode();
-            if is_too_far(names, class_distance + name.len().min(64).abs_diff(self.0.method().len().min(64)) / 4) {
+            if is_too_far(
+                names,
+                class_distance + name.len().min(64).abs_diff(self.0.method().len().min(64)) / 4,
+            ) {
                 continue;
             }
             let total = class_distance + distance(&name, self.0.method());
             if !is_too_far(names, total) {
-                let note = if method.code().is_none() { " (has no code)" } else { "" };
-                keep(names, [(total, format!("{class_name}.{name}{}{note}", method.descriptor().decode()))]);
+                let note = if method.code().is_none() {
+                    " (has no code)"
+                } else {
+                    ""
+                };
+                keep(
+                    names,
+                    [(
+                        total,
+                        format!("{class_name}.{name}{}{note}", method.descriptor().decode()),
+                    )],
+                );
             }
         }
         Ok(())

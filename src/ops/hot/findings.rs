@@ -15,8 +15,7 @@ use crate::ops::{Context, Error, Filters};
 
 const NEVER_COMPILED: &str = "never compiled";
 
-const HEAT_UNKNOWN: &str =
-    "it may be cold: HotSpot has one reason for all calls of it, and this log has no counts that decide";
+const HEAT_UNKNOWN: &str = "it may be cold: HotSpot has one reason for all calls of it, and this log has no counts that decide";
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -61,9 +60,17 @@ pub(super) struct Sampled {
 
 impl Finding {
     pub fn verdict(&self) -> Option<Verdict> {
-        let by_size = self.method.name.size.map(|size| Verdict::of(size, self.limit));
+        let by_size = self
+            .method
+            .name
+            .size
+            .map(|size| Verdict::of(size, self.limit));
         // The JVM's word counts, whatever its limit was.
-        if self.heat.is_finding() { by_size.max(Some(Verdict::TooBig)) } else { by_size }
+        if self.heat.is_finding() {
+            by_size.max(Some(Verdict::TooBig))
+        } else {
+            by_size
+        }
     }
 }
 
@@ -103,7 +110,12 @@ impl Evidence {
 }
 
 impl Search<'_> {
-    pub fn run(&self, context: &mut Context, paths: &[PathBuf], filters: &Filters) -> Result<Findings, Error> {
+    pub fn run(
+        &self,
+        context: &mut Context,
+        paths: &[PathBuf],
+        filters: &Filters,
+    ) -> Result<Findings, Error> {
         let log = self.log;
         let join = Join::new(context, (paths, filters), log, self.questions())?;
         let mut evidence = self.gather(&join);
@@ -111,31 +123,56 @@ impl Search<'_> {
         evidence.retain(|name, _| packages.admits_dotted(&name.class));
 
         // Without tiers, or with -XX:-DontCompileHugeMethods, a huge method is compiled after all.
-        let may_be_huge =
-            log.compiled.keys().filter(|&&id| log.methods[id].size.is_none_or(|size| size > HUGE_METHOD_LIMIT));
+        let may_be_huge = log.compiled.keys().filter(|&&id| {
+            log.methods[id]
+                .size
+                .is_none_or(|size| size > HUGE_METHOD_LIMIT)
+        });
         let compiled: BTreeSet<MethodName> = may_be_huge.map(|&id| join.resolve(id).name).collect();
 
-        let mut findings = Findings { unjudged: self.unjudged(&evidence), ..Findings::default() };
+        let mut findings = Findings {
+            unjudged: self.unjudged(&evidence),
+            ..Findings::default()
+        };
         let mut rows = Vec::new();
         for (name, seen) in evidence {
             for (jvm, &samples) in &seen.samples {
-                findings.sampled.push(Sampled { method: name.clone(), jvm: jvm.clone(), samples });
+                findings.sampled.push(Sampled {
+                    method: name.clone(),
+                    jvm: jvm.clone(),
+                    samples,
+                });
             }
             let is_uncompiled = name.size > Some(HUGE_METHOD_LIMIT) && !compiled.contains(&name);
             let is_interpreted = is_uncompiled && seen.has_run();
             if is_uncompiled && !is_interpreted {
                 findings.unproven.push(name);
             }
-            let lacks_evidence = seen.heat == Heat::Unprofiled && seen.samples.is_empty() && !self.lists_all;
+            let lacks_evidence =
+                seen.heat == Heat::Unprofiled && seen.samples.is_empty() && !self.lists_all;
             if is_interpreted || (!seen.sites.is_empty() && !lacks_evidence) {
                 rows.push(self.row(seen, is_interpreted));
             }
         }
-        findings.sampled.sort_by_key(|row| Reverse(row.samples.weight));
+        findings
+            .sampled
+            .sort_by_key(|row| Reverse(row.samples.weight));
         rows.sort_by_key(|(row, _)| {
-            let heat = if row.is_interpreted { Heat::Hot } else { row.heat };
+            let heat = if row.is_interpreted {
+                Heat::Hot
+            } else {
+                row.heat
+            };
             let weight = row.samples.map(|samples| samples.weight);
-            Reverse((heat, weight, row.is_interpreted, row.calls, row.sites, row.refusals, row.method.name.size))
+            Reverse((
+                heat,
+                weight,
+                row.is_interpreted,
+                row.calls,
+                row.sites,
+                row.refusals,
+                row.method.name.size,
+            ))
         });
         let sized: HashSet<_> = log
             .methods
@@ -159,7 +196,10 @@ impl Search<'_> {
 
     fn questions(&self) -> Vec<(MethodId, Questions)> {
         let log = self.log;
-        let advice = |limit| Questions { advice_limit: Some(limit), calls: false };
+        let advice = |limit| Questions {
+            advice_limit: Some(limit),
+            calls: false,
+        };
         let mut questions = Vec::new();
         let mut has_unnamed_callers = false;
         for refusal in log.refusals.keys() {
@@ -173,14 +213,36 @@ impl Search<'_> {
                 None => has_unnamed_callers = true,
             }
         }
-        questions.extend(log.huge_callees.keys().map(|&id| (id, advice(self.limits.usual))));
+        questions.extend(
+            log.huge_callees
+                .keys()
+                .map(|&id| (id, advice(self.limits.usual))),
+        );
         for &(jvm, id) in log.samples.keys() {
             let has_own_limit = log.jvms[jvm as usize].decisions > 0;
-            questions.push((id, advice(if has_own_limit { self.limits.of_jvm(jvm) } else { self.limits.usual })));
+            questions.push((
+                id,
+                advice(if has_own_limit {
+                    self.limits.of_jvm(jvm)
+                } else {
+                    self.limits.usual
+                }),
+            ));
         }
         if has_unnamed_callers {
-            let optimised = log.compiled.iter().filter(|&(_, &is_optimised)| is_optimised);
-            questions.extend(optimised.map(|(&id, _)| (id, Questions { advice_limit: None, calls: true })));
+            let optimised = log
+                .compiled
+                .iter()
+                .filter(|&(_, &is_optimised)| is_optimised);
+            questions.extend(optimised.map(|(&id, _)| {
+                (
+                    id,
+                    Questions {
+                        advice_limit: None,
+                        calls: true,
+                    },
+                )
+            }));
         }
         questions
     }
@@ -198,9 +260,15 @@ impl Search<'_> {
             let limit = self.limits.of_jvm(refusal.jvm);
             seen.limit = Some(seen.limit.map_or(limit, |known| known.min(limit)));
             seen.heat = seen.heat.max(refusal.heat);
-            let caller = refusal.caller.map(|id| join.resolve(id).name).or_else(|| roots.caller_of(log, refusal));
+            let caller = refusal
+                .caller
+                .map(|id| join.resolve(id).name)
+                .or_else(|| roots.caller_of(log, refusal));
             let site = Site {
-                place: Place { caller, offset: refusal.offset },
+                place: Place {
+                    caller,
+                    offset: refusal.offset,
+                },
                 reason: refusal.reason.clone(),
                 jvm: log.jvms[refusal.jvm as usize].label.clone(),
             };
@@ -214,7 +282,10 @@ impl Search<'_> {
         }
         for (&(jvm, id), &samples) in &log.samples {
             let label = log.jvms[jvm as usize].label.clone();
-            *evidence_of(&mut evidence, join.resolve(id)).samples.entry(label).or_default() += samples;
+            *evidence_of(&mut evidence, join.resolve(id))
+                .samples
+                .entry(label)
+                .or_default() += samples;
         }
         evidence
     }
@@ -222,8 +293,18 @@ impl Search<'_> {
     fn unjudged(&self, evidence: &BTreeMap<MethodName, Evidence>) -> Vec<MethodName> {
         let log = self.log;
         let names = |id: &MethodId| &*log.methods[*id];
-        let judged: HashSet<_> = log.judged.iter().map(names).map(|method| (&method.class, &method.name)).collect();
-        let called_virtually: HashSet<_> = log.virtual_calls.iter().map(names).map(|method| &method.name).collect();
+        let judged: HashSet<_> = log
+            .judged
+            .iter()
+            .map(names)
+            .map(|method| (&method.class, &method.name))
+            .collect();
+        let called_virtually: HashSet<_> = log
+            .virtual_calls
+            .iter()
+            .map(names)
+            .map(|method| &method.name)
+            .collect();
         let sizes = self.limits.usual.saturating_add(1)..=HUGE_METHOD_LIMIT;
         let mut unjudged = Vec::new();
         for (name, seen) in evidence {
@@ -243,7 +324,14 @@ impl Search<'_> {
 
     fn row(&self, seen: Evidence, is_interpreted: bool) -> (Finding, Vec<Caller>) {
         let samples = seen.all_samples();
-        let Evidence { mut method, limit, mut heat, mut sites, unprofiled, .. } = seen;
+        let Evidence {
+            mut method,
+            limit,
+            mut heat,
+            mut sites,
+            unprofiled,
+            ..
+        } = seen;
         if heat.is_finding() && !self.lists_all {
             sites.retain(|site, _| !unprofiled.contains(site));
         }
@@ -267,16 +355,33 @@ impl Search<'_> {
             limit: limit.unwrap_or(self.limits.usual),
             sites: sites::count(&sites),
             refusals: places.values().map(|counts| counts.refusals).sum(),
-            calls: places.values().filter_map(|counts| counts.calls).reduce(u64::saturating_add),
-            samples: if self.log.samples.is_empty() { None } else { Some(samples) },
+            calls: places
+                .values()
+                .filter_map(|counts| counts.calls)
+                .reduce(u64::saturating_add),
+            samples: if self.log.samples.is_empty() {
+                None
+            } else {
+                Some(samples)
+            },
             reason: reasons.join("; "),
             heat,
             is_interpreted,
-            smallest_caller: places.keys().map(|place| place.caller.as_ref()?.size).min().flatten(),
+            smallest_caller: places
+                .keys()
+                .map(|place| place.caller.as_ref()?.size)
+                .min()
+                .flatten(),
             method,
         };
-        let mut callers: Vec<_> =
-            sites.into_iter().map(|(site, counts)| Caller { callee: row.method.name.clone(), site, counts }).collect();
+        let mut callers: Vec<_> = sites
+            .into_iter()
+            .map(|(site, counts)| Caller {
+                callee: row.method.name.clone(),
+                site,
+                counts,
+            })
+            .collect();
         callers.sort_by_key(|caller| Reverse(caller.counts.calls));
         (row, callers)
     }
@@ -297,9 +402,16 @@ fn evidence_of(evidence: &mut BTreeMap<MethodName, Evidence>, method: Joined) ->
 /// A recording has no sizes, so it can be joined to a jar that contradicts it.
 fn doubt_small_jar(row: &mut Finding) {
     let method = &mut row.method;
-    let Some(size) = method.name.size.filter(|&size| row.heat == Heat::Hot && size <= row.limit) else { return };
-    method.note =
-        Some(format!("the jar has only {size} bytes: it is another build, or the JVM had a lower --freq-inline"));
+    let Some(size) = method
+        .name
+        .size
+        .filter(|&size| row.heat == Heat::Hot && size <= row.limit)
+    else {
+        return;
+    };
+    method.note = Some(format!(
+        "the jar has only {size} bytes: it is another build, or the JVM had a lower --freq-inline"
+    ));
     method.is_other_build = true;
     method.declared = None;
     method.name.size = None;

@@ -13,8 +13,16 @@ pub(super) struct Limits {
 impl Limits {
     /// `asked` overrides what the logs say.
     pub fn new(log: &Log, asked: Option<u32>) -> Self {
-        let by_jvm: Vec<u32> = log.jvms.iter().map(|jvm| asked.unwrap_or(jvm.settings.hot_limit())).collect();
-        let busiest = log.jvms.iter().zip(&by_jvm).max_by_key(|(jvm, _)| jvm.decisions);
+        let by_jvm: Vec<u32> = log
+            .jvms
+            .iter()
+            .map(|jvm| asked.unwrap_or(jvm.settings.hot_limit()))
+            .collect();
+        let busiest = log
+            .jvms
+            .iter()
+            .zip(&by_jvm)
+            .max_by_key(|(jvm, _)| jvm.decisions);
         let usual = busiest.map_or(asked.unwrap_or(FREQ_INLINE_SIZE), |(_, &limit)| limit);
         Self { by_jvm, usual }
     }

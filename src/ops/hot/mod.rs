@@ -59,18 +59,32 @@ impl Command for Options {
         self.listing.reserve_output(context)?;
         let named = self.inputs.optional_paths(context)?;
         let logged = self.listing.read(context, &self.logs)?;
-        self.listing.report(context, &logged, &logged.jars(named), &self.inputs.filters)
+        self.listing
+            .report(context, &logged, &logged.jars(named), &self.inputs.filters)
     }
 }
 
 impl Listing {
     pub(super) fn read(&self, context: &mut Context, logs: &Logs) -> Result<Logged, Error> {
-        let need = if context.table.as_deref() == Some("samples") { Need::Samples } else { Need::Decisions };
-        logs.read(context, Wanted { all_refusals: self.all, ..Wanted::default() }, need)
+        let need = if context.request.table.as_deref() == Some("samples") {
+            Need::Samples
+        } else {
+            Need::Decisions
+        };
+        logs.read(
+            context,
+            Wanted {
+                all_refusals: self.all,
+                ..Wanted::default()
+            },
+            need,
+        )
     }
 
     pub(super) fn reserve_output(&self, context: &mut Context) -> Result<(), Error> {
-        self.emit_commands.as_deref().map_or(Ok(()), |path| context.reserve_output(path))
+        self.emit_commands
+            .as_deref()
+            .map_or(Ok(()), |path| context.reserve_output(path))
     }
 
     pub(super) fn report(
@@ -82,21 +96,55 @@ impl Listing {
     ) -> Result<Report, Error> {
         let log = &logged.log;
         let limits = Limits::new(log, self.freq_inline);
-        let findings = Search { log, limits: &limits, lists_all: self.all }.run(context, jars, filters)?;
-        context.problems.extend(warnings::lack_of_c2(logged));
-        context.warnings.extend(warnings::about_findings(log, &findings));
-        context.warnings.extend(warnings::about_samples(log, &findings));
+        let findings = Search {
+            log,
+            limits: &limits,
+            lists_all: self.all,
+        }
+        .run(context, jars, filters)?;
+        context
+            .messages
+            .problems
+            .extend(warnings::lack_of_c2(logged));
+        context
+            .messages
+            .warnings
+            .extend(warnings::about_findings(log, &findings));
+        context
+            .messages
+            .warnings
+            .extend(warnings::about_samples(log, &findings));
         if self.freq_inline.is_none() {
-            context.warnings.extend(warnings::about_limits(log, &limits, &findings));
+            context
+                .messages
+                .warnings
+                .extend(warnings::about_limits(log, &limits, &findings));
         }
         if let Some(program) = &logged.program {
-            context.examined = vec![program.into()];
+            context.messages.examined = vec![program.into()];
         }
-        let Findings { hot, callers, sampled, .. } = findings;
-        if let Some(path) = self.emit_commands.as_deref().filter(|_| !log.reasons.is_empty()) {
-            let is_shown = context.table.as_deref().is_none_or(|table| table.trim() == "hot");
-            let count = context.top.filter(|_| is_shown).map_or(hot.len(), |top| top.min(hot.len()));
-            commands::write(path, &hot[..count], &mut context.warnings)?;
+        let Findings {
+            hot,
+            callers,
+            sampled,
+            ..
+        } = findings;
+        if let Some(path) = self
+            .emit_commands
+            .as_deref()
+            .filter(|_| !log.reasons.is_empty())
+        {
+            let is_shown = context
+                .request
+                .table
+                .as_deref()
+                .is_none_or(|table| table.trim() == "hot");
+            let count = context
+                .request
+                .top
+                .filter(|_| is_shown)
+                .map_or(hot.len(), |top| top.min(hot.len()));
+            commands::write(path, &hot[..count], &mut context.messages.warnings)?;
         }
 
         let mut samples = Samples::default();
@@ -104,12 +152,23 @@ impl Listing {
             samples += more;
         }
         let listed = hot.len() as u64;
-        let tables =
-            [hot_table(hot, samples), callers_table(callers), reasons_table(log), samples_table(sampled, samples)];
+        let tables = [
+            hot_table(hot, samples),
+            callers_table(callers),
+            reasons_table(log),
+            samples_table(sampled, samples),
+        ];
         let mut report = Report::new("Big methods that mattered in this run", tables)
             .count(listed, "methods listed")
             .count(log.reasons.values().sum(), "inlining decisions")
-            .count(samples.count, if log.is_wall_clock { "samples of the wall clock" } else { "samples" });
+            .count(
+                samples.count,
+                if log.is_wall_clock {
+                    "samples of the wall clock"
+                } else {
+                    "samples"
+                },
+            );
         report.terms = Verdict::meanings(limits.usual).split_off(1);
         report.advice = "To measure the gain before you edit code, force these methods inline with `--emit-commands FILE`. \
             `jarscan explain` says how to shrink each.";
@@ -131,16 +190,27 @@ fn hot_table(hot: Vec<Finding>, total: Samples) -> Table {
         .detail(2)
         .integer("samples", |row| row.samples.map(|samples| samples.count))
         .detail(3)
-        .percent("percent", total.weight, |row| row.samples.map(|samples| samples.weight))
+        .percent("percent", total.weight, |row| {
+            row.samples.map(|samples| samples.weight)
+        })
         .detail(1)
         .sentence("reason", |row| (&row.reason).into())
         .detail(3)
-        .integer("over_by", |row| row.method.name.size.map(|size| size.saturating_sub(row.limit)))
+        .integer("over_by", |row| {
+            row.method
+                .name
+                .size
+                .map(|size| size.saturating_sub(row.limit))
+        })
         .detail(6)
         .signature(|row| row.method.name.descriptor.as_deref())
         .whereabouts(|row| row.method.declared.as_ref().map(|declared| &declared.row))
         .sentence("suggestion", |row| {
-            row.method.declared.as_ref().and_then(|declared| declared.suggestion.as_ref()).into()
+            row.method
+                .declared
+                .as_ref()
+                .and_then(|declared| declared.suggestion.as_ref())
+                .into()
         })
         .detail(3)
         .sentence("note", |row| row.method.note.as_ref().into())
@@ -153,21 +223,42 @@ fn callers_table(callers: Vec<Caller>) -> Table {
         .path("class", |row| (&row.callee.class).into())
         .text("method", |row| (&row.callee.name).into())
         .integer("size", |row| row.callee.size)
-        .path("caller_class", |row| row.site.place.caller.as_ref().map(|caller| &caller.class).into())
-        .text("caller_method", |row| row.site.place.caller.as_ref().map(|caller| &caller.name).into())
+        .path("caller_class", |row| {
+            row.site
+                .place
+                .caller
+                .as_ref()
+                .map(|caller| &caller.class)
+                .into()
+        })
+        .text("caller_method", |row| {
+            row.site
+                .place
+                .caller
+                .as_ref()
+                .map(|caller| &caller.name)
+                .into()
+        })
         .integer("offset", |row| row.site.place.offset)
         .integer("refusals", |row| row.counts.refusals)
         .detail(2)
         .integer("calls", |row| row.counts.calls)
         .detail(1)
-        .text("compiler", |row| row.site.reason.compiler.map(Compiler::label).into())
+        .text("compiler", |row| {
+            row.site.reason.compiler.map(Compiler::label).into()
+        })
         .detail(3)
         .sentence("reason", |row| (&*row.site.reason.text).into())
         .detail(3)
         .text("descriptor", |row| row.callee.descriptor.as_ref().into())
         .detail(4)
         .text("caller_descriptor", |row| {
-            row.site.place.caller.as_ref().and_then(|caller| caller.descriptor.as_ref()).into()
+            row.site
+                .place
+                .caller
+                .as_ref()
+                .and_then(|caller| caller.descriptor.as_ref())
+                .into()
         })
         .detail(5)
         .path("jvm", |row| (&row.site.jvm).into())
@@ -176,12 +267,21 @@ fn callers_table(callers: Vec<Caller>) -> Table {
 }
 
 fn reasons_table(log: &Log) -> Table {
-    let mut reasons: Vec<_> = log.reasons.iter().map(|(reason, &count)| (Reverse(count), reason.clone())).collect();
+    let mut reasons: Vec<_> = log
+        .reasons
+        .iter()
+        .map(|(reason, &count)| (Reverse(count), reason.clone()))
+        .collect();
     reasons.sort_unstable();
     Table::of("reasons", reasons)
         .text("compiler", |row| row.1.compiler.map(Compiler::label).into())
         .sentence("reason", |row| (&*row.1.text).into())
-        .text("decision", |row| row.1.inlined.map(|inlined| if inlined { "inlined" } else { "refused" }).into())
+        .text("decision", |row| {
+            row.1
+                .inlined
+                .map(|inlined| if inlined { "inlined" } else { "refused" })
+                .into()
+        })
         .integer("count", |row| row.0.0)
         .build()
 }

@@ -28,7 +28,13 @@ pub(super) fn complete(sites: BTreeMap<Site, SiteCounts>) -> BTreeMap<Site, Site
     let mut completed = BTreeMap::<Site, SiteCounts>::new();
     for (site, &counts) in &sites {
         let place = known.only_fit(&site.place).unwrap_or(&site.place).clone();
-        completed.entry(Site { place, ..site.clone() }).or_default().add(counts);
+        completed
+            .entry(Site {
+                place,
+                ..site.clone()
+            })
+            .or_default()
+            .add(counts);
     }
     completed
 }
@@ -36,7 +42,11 @@ pub(super) fn complete(sites: BTreeMap<Site, SiteCounts>) -> BTreeMap<Site, Site
 /// The fewest call sites that can account for all these.
 pub(super) fn count(sites: &BTreeMap<Site, SiteCounts>) -> u64 {
     let known = Known::of(sites);
-    known.places.iter().filter(|place| known.fuller_than(place).is_empty()).count() as u64
+    known
+        .places
+        .iter()
+        .filter(|place| known.fuller_than(place).is_empty())
+        .count() as u64
 }
 
 struct Known<'a> {
@@ -54,15 +64,26 @@ impl<'a> Known<'a> {
                 with_caller_by_offset.entry(offset).or_default().push(place);
             }
         }
-        let with_offset = places.iter().copied().filter(|place| place.offset.is_some()).collect();
-        Self { places, with_offset, with_caller_by_offset }
+        let with_offset = places
+            .iter()
+            .copied()
+            .filter(|place| place.offset.is_some())
+            .collect();
+        Self {
+            places,
+            with_offset,
+            with_caller_by_offset,
+        }
     }
 
     /// The places that say more than `place`, and could be the same.
     fn fuller_than(&self, place: &Place) -> &[&'a Place] {
         match (&place.caller, place.offset) {
             (Some(_), _) => &[],
-            (None, Some(offset)) => self.with_caller_by_offset.get(&offset).map_or(&[], Vec::as_slice),
+            (None, Some(offset)) => self
+                .with_caller_by_offset
+                .get(&offset)
+                .map_or(&[], Vec::as_slice),
             (None, None) => &self.with_offset,
         }
     }
@@ -83,8 +104,14 @@ pub(super) struct Roots<'a> {
 
 impl<'a> Roots<'a> {
     pub fn new(log: &Log, join: &'a Join<'_>) -> Self {
-        let optimised = log.compiled.iter().filter(|&(_, &is_optimised)| is_optimised).map(|(&id, _)| &log.methods[id]);
-        let optimised: BTreeSet<_> = optimised.map(|method| (&*method.class, &*method.name, method.size)).collect();
+        let optimised = log
+            .compiled
+            .iter()
+            .filter(|&(_, &is_optimised)| is_optimised)
+            .map(|(&id, _)| &log.methods[id]);
+        let optimised: BTreeSet<_> = optimised
+            .map(|method| (&*method.class, &*method.name, method.size))
+            .collect();
         let mut by_call = HashMap::<_, BTreeSet<_>>::default();
         for declared in join.all_declared() {
             let row = &declared.row;
@@ -98,14 +125,19 @@ impl<'a> Roots<'a> {
                 size: Some(row.size()),
             };
             for (offset, callee) in &declared.calls {
-                by_call.entry((*offset, &**callee)).or_default().insert(name.clone());
+                by_call
+                    .entry((*offset, &**callee))
+                    .or_default()
+                    .insert(name.clone());
             }
         }
         Self { by_call }
     }
 
     pub fn caller_of(&self, log: &Log, refusal: &Refusal) -> Option<MethodName> {
-        let candidates = self.by_call.get(&(refusal.offset?, &*log.methods[refusal.callee].name))?;
+        let candidates = self
+            .by_call
+            .get(&(refusal.offset?, &*log.methods[refusal.callee].name))?;
         if candidates.len() > 1 || refusal.reason.compiler != Some(Compiler::C2) {
             return None;
         }

@@ -19,28 +19,49 @@ pub(super) fn lack_of_c2(logged: &Logged) -> Option<Problem> {
     }
     let place = match &logged.program {
         Some(program) => program.clone(),
-        None => log.files.iter().find(|file| file.decisions > 0)?.path.display().to_string(),
+        None => log
+            .files
+            .iter()
+            .find(|file| file.decisions > 0)?
+            .path
+            .display()
+            .to_string(),
     };
     let cause = "C2 made no inlining decision: the run was too short, or had -XX:TieredStopAtLevel, or used Graal";
     Some(Problem::new(place, cause))
 }
 
 fn has_c2_decisions(log: &Log) -> bool {
-    log.reasons.keys().any(|reason| reason.compiler == Some(Compiler::C2))
+    log.reasons
+        .keys()
+        .any(|reason| reason.compiler == Some(Compiler::C2))
 }
 
 pub(super) fn about_findings(log: &Log, findings: &Findings) -> Vec<String> {
     let mut warnings = Vec::new();
-    for method in findings.hot.iter().map(|finding| &finding.method).filter(|method| method.is_other_build) {
-        warnings.push(format!("{}: {}", names([&method.name]), method.note.as_deref().unwrap_or_default()));
+    for method in findings
+        .hot
+        .iter()
+        .map(|finding| &finding.method)
+        .filter(|method| method.is_other_build)
+    {
+        warnings.push(format!(
+            "{}: {}",
+            names([&method.name]),
+            method.note.as_deref().unwrap_or_default()
+        ));
     }
     for file in log.files.iter().filter(|file| file.torn_findings > 0) {
         let (path, count) = (file.path.display(), file.torn_findings);
-        warnings.push(format!("{path}: other output tore the method from {count} of its findings"));
+        warnings.push(format!(
+            "{path}: other output tore the method from {count} of its findings"
+        ));
     }
     if !findings.unproven.is_empty() {
         let unproven = names(&findings.unproven);
-        warnings.push(format!("too big to compile, but only samples could show whether they ran: {unproven}"));
+        warnings.push(format!(
+            "too big to compile, but only samples could show whether they ran: {unproven}"
+        ));
     }
     if !findings.unjudged.is_empty() && has_c2_decisions(log) {
         warnings.push(format!(
@@ -58,7 +79,8 @@ pub(super) fn about_samples(log: &Log, findings: &Findings) -> Vec<String> {
     for row in &findings.sampled {
         // The class that the JVM makes for a lambda is in no jar, and is tiny.
         let is_unknown = row.method.size.is_none() && !row.method.class.contains("$$Lambda");
-        let is_always_interpreted = row.samples.interpreted == row.samples.count.max(INTERPRETED_SAMPLES);
+        let is_always_interpreted =
+            row.samples.interpreted == row.samples.count.max(INTERPRETED_SAMPLES);
         if is_unknown && is_always_interpreted && !suspects.contains(&&row.method) {
             suspects.push(&row.method);
         }
@@ -68,7 +90,10 @@ pub(super) fn about_samples(log: &Log, findings: &Findings) -> Vec<String> {
         warnings
             .push(format!("always interpreted, and maybe too big to compile; give the jars to find out: {suspects}"));
     }
-    let has_java_samples = log.samples.keys().any(|&(_, id)| !log.methods[id].class.starts_with('('));
+    let has_java_samples = log
+        .samples
+        .keys()
+        .any(|&(_, id)| !log.methods[id].class.starts_with('('));
     if !has_java_samples && log.native_samples.iter().any(|sample| !sample.is_native) {
         warnings.push(
             "no sample lies in known code: add the LogCompilation file, code list or perf map of the same run"
@@ -92,7 +117,8 @@ pub(super) fn about_limits(log: &Log, limits: &Limits, findings: &Findings) -> V
         if *refusal.reason.text == *HOT_TOO_BIG {
             smallest_hot[jvm] = size.into_iter().chain(smallest_hot[jvm]).min();
         }
-        has_big_cold[jvm] |= *refusal.reason.text == *TOO_BIG && size > Some(limits.of_jvm(refusal.jvm));
+        has_big_cold[jvm] |=
+            *refusal.reason.text == *TOO_BIG && size > Some(limits.of_jvm(refusal.jvm));
     }
     let mut warnings = Vec::new();
     for (number, jvm) in log.jvms.iter().enumerate() {
@@ -100,7 +126,9 @@ pub(super) fn about_limits(log: &Log, limits: &Limits, findings: &Findings) -> V
         let is_unstated = jvm.settings.release.is_none();
         let contradiction = match (jvm.largest_inlined, smallest_hot[number]) {
             (Some(size), _) if size > limit => Some(format!("inlined a method of {size} bytes")),
-            (_, Some(size)) if size <= limit => Some(format!("refused a hot method of {size} bytes")),
+            (_, Some(size)) if size <= limit => {
+                Some(format!("refused a hot method of {size} bytes"))
+            }
             _ => None,
         };
         if let Some(contradiction) = contradiction.filter(|_| is_unstated) {
@@ -121,5 +149,10 @@ pub(super) fn about_limits(log: &Log, limits: &Limits, findings: &Findings) -> V
 
 fn names<'a>(methods: impl IntoIterator<Item = &'a MethodName>) -> String {
     const SHOWN: usize = 5;
-    abridged(methods.into_iter().map(|method| format!("{}.{}", method.class, method.name)), SHOWN)
+    abridged(
+        methods
+            .into_iter()
+            .map(|method| format!("{}.{}", method.class, method.name)),
+        SHOWN,
+    )
 }

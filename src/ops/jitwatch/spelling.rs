@@ -27,21 +27,49 @@ impl Keep for AsDeclared {
 
     fn keep(&self, method: &Method<'_>) -> Declared {
         let row = MethodRow::new(method);
-        let generic =
-            method.member.attributes().text("Signature").and_then(|text| signature::parameters(&text.decode()));
-        let mut parameters =
-            generic.map_or_else(|| descriptor::parameters(row.descriptor(), ","), |types| types.join(","));
-        if let Some(element) = parameters.strip_suffix("[]").filter(|_| method.member.access() & VARARGS != 0) {
+        let generic = method
+            .member
+            .attributes()
+            .text("Signature")
+            .and_then(|text| signature::parameters(&text.decode()));
+        let mut parameters = generic.map_or_else(
+            || descriptor::parameters(row.descriptor(), ","),
+            |types| types.join(","),
+        );
+        if let Some(element) = parameters
+            .strip_suffix("[]")
+            .filter(|_| method.member.access() & VARARGS != 0)
+        {
             parameters = format!("{element}...");
         }
-        let full_name = format!("{}.{}({parameters})", row.class.name, package_class_and_name(&row)[2]);
-        Declared { row, parameters, full_name }
+        let full_name = format!(
+            "{}.{}({parameters})",
+            row.class.name,
+            package_class_and_name(&row)[2]
+        );
+        Declared {
+            row,
+            parameters,
+            full_name,
+        }
     }
 }
 
 fn package_class_and_name(row: &MethodRow) -> [&str; 3] {
-    let (package, class) = row.class.name.rsplit_once('.').unwrap_or(("", &row.class.name));
-    [package, class, if row.name() == "<init>" { class } else { row.name() }]
+    let (package, class) = row
+        .class
+        .name
+        .rsplit_once('.')
+        .unwrap_or(("", &row.class.name));
+    [
+        package,
+        class,
+        if row.name() == "<init>" {
+            class
+        } else {
+            row.name()
+        },
+    ]
 }
 
 impl Declared {
@@ -60,8 +88,14 @@ impl Declared {
 pub(super) fn quoted(text: &str) -> String {
     let is_bare = |name: &str| {
         name.starts_with(char::is_alphabetic)
-            && name.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
+            && name
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
     };
-    let guard = if could_be_formula(text) && !text.strip_prefix('-').is_some_and(is_bare) { "'" } else { "" };
+    let guard = if could_be_formula(text) && !text.strip_prefix('-').is_some_and(is_bare) {
+        "'"
+    } else {
+        ""
+    };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }

@@ -14,8 +14,10 @@ use sections::Sections;
 
 /// Show where the bytes of jars and classes go
 #[derive(Debug, Clone, clap::Args)]
-#[command(after_long_help = "Tables: node_types, summary, reference_types, top_references, packages, sections. \
-    --table nodes lists every node.\n\nExamples:\n  jarscan map app.jar")]
+#[command(
+    after_long_help = "Tables: node_types, summary, reference_types, top_references, packages, sections. \
+    --table nodes lists every node.\n\nExamples:\n  jarscan map app.jar"
+)]
 pub struct Options {
     /// What to scan.
     #[command(flatten)]
@@ -25,12 +27,13 @@ pub struct Options {
 impl Command for Options {
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         const TITLE: &str = "Where the bytes go";
-        if context.table.as_deref() == Some("nodes") {
+        if context.request.table.as_deref() == Some("nodes") {
             let nodes = nodes::table(context.scan(&self.inputs, &Nodes)?);
             let count = nodes.rows() as u64;
             return Ok(Report::new(TITLE, [nodes]).count(count, "nodes"));
         }
-        let (sizes, (references, sections)) = context.scan(&self.inputs, &(NodeTypes, (References, Sections)))?;
+        let (sizes, (references, sections)) =
+            context.scan(&self.inputs, &(NodeTypes, (References, Sections)))?;
         let (total, file_size) = (sizes.total(), sections.file_size);
         let (symbols, reference_count) = (sizes.symbols(), references.total());
         let sections = sections.table();
@@ -43,12 +46,18 @@ impl Command for Options {
             .integer("symbols", move |()| symbols)
             .integer("references", move |()| reference_count)
             .build();
-        let ([node_types, packages], [reference_types, top_references]) = (sizes.tables(), references.tables());
-        // So that the message about a mistyped --table lists this one too.
-        let nodes = (context.is_rehearsal && context.table.is_some()).then(|| nodes::table(Vec::new()));
+        let ([node_types, packages], [reference_types, top_references]) =
+            (sizes.tables(), references.tables());
         Ok(Report::new(
             TITLE,
-            [node_types, summary, reference_types, top_references, packages, sections].into_iter().chain(nodes),
+            [
+                node_types,
+                summary,
+                reference_types,
+                top_references,
+                packages,
+                sections,
+            ],
         )
         .count(total.length, "bytes of classes")
         .count(file_size, "bytes of files")

@@ -9,8 +9,13 @@ use crate::ops::counter::{ByName, update};
 use crate::report::Table;
 use crate::scan::{Class, Operation};
 
-const DEBUG_ATTRIBUTES: [&str; 5] =
-    ["LineNumberTable", "LocalVariableTable", "LocalVariableTypeTable", "SourceFile", "SourceDebugExtension"];
+const DEBUG_ATTRIBUTES: [&str; 5] = [
+    "LineNumberTable",
+    "LocalVariableTable",
+    "LocalVariableTypeTable",
+    "SourceFile",
+    "SourceDebugExtension",
+];
 
 pub(super) struct NodeTypes;
 
@@ -54,27 +59,50 @@ impl Operation for NodeTypes {
     fn visit_class(&self, sizes: &mut Sizes, class: &Class<'_>) -> Result<(), class::Error> {
         let mut debug_length = 0;
         class.file.for_each_node(|node| {
-            let amount = Amount { length: node.span.len() as u64, count: 1 };
+            let amount = Amount {
+                length: node.span.len() as u64,
+                count: 1,
+            };
             match node.node_type {
                 NodeType::Part(part) => sizes.parts[part as usize] += amount,
                 NodeType::Constant(tag) => sizes.constants[tag as usize] += amount,
                 NodeType::Attribute(name) => {
                     update(&mut sizes.attributes, name.0, |total| *total += amount);
-                    debug_length += if DEBUG_ATTRIBUTES.iter().any(|debug| name == *debug) { amount.length } else { 0 };
+                    debug_length += if DEBUG_ATTRIBUTES.iter().any(|debug| name == *debug) {
+                        amount.length
+                    } else {
+                        0
+                    };
                 }
             }
         });
         let name = class.file.name().0;
-        let package = Package { classes: Amount { length: class.file.bytes().len() as u64, count: 1 }, debug_length };
-        update(&mut sizes.packages, &name[..memchr::memrchr(b'/', name).unwrap_or(0)], |total| *total += package);
+        let package = Package {
+            classes: Amount {
+                length: class.file.bytes().len() as u64,
+                count: 1,
+            },
+            debug_length,
+        };
+        update(
+            &mut sizes.packages,
+            &name[..memchr::memrchr(b'/', name).unwrap_or(0)],
+            |total| *total += package,
+        );
         Ok(())
     }
 
     fn merge(&self, into: &mut Sizes, from: Sizes) {
         let totals = into.parts.iter_mut().chain(&mut into.constants);
-        totals.zip(from.parts.into_iter().chain(from.constants)).for_each(|(total, amount)| *total += amount);
-        from.attributes.into_iter().for_each(|(name, amount)| *into.attributes.entry(name).or_default() += amount);
-        from.packages.into_iter().for_each(|(name, package)| *into.packages.entry(name).or_default() += package);
+        totals
+            .zip(from.parts.into_iter().chain(from.constants))
+            .for_each(|(total, amount)| *total += amount);
+        from.attributes
+            .into_iter()
+            .for_each(|(name, amount)| *into.attributes.entry(name).or_default() += amount);
+        from.packages
+            .into_iter()
+            .for_each(|(name, package)| *into.packages.entry(name).or_default() += package);
     }
 }
 
@@ -84,8 +112,14 @@ impl Sizes {
         let constants = (0..)
             .zip(self.constants)
             .filter_map(|(byte, amount)| Some((NodeType::Constant(Tag::from_byte(byte)?), amount)));
-        let attributes = self.attributes.iter().map(|(name, amount)| (NodeType::Attribute(Utf8(name)), *amount));
-        parts.chain(constants).chain(attributes).filter(|(_, amount)| amount.count > 0)
+        let attributes = self
+            .attributes
+            .iter()
+            .map(|(name, amount)| (NodeType::Attribute(Utf8(name)), *amount));
+        parts
+            .chain(constants)
+            .chain(attributes)
+            .filter(|(_, amount)| amount.count > 0)
     }
 
     pub fn total(&self) -> Amount {
@@ -105,21 +139,31 @@ impl Sizes {
     /// `node_types` and `packages`.
     pub fn tables(&self) -> [Table; 2] {
         let total = self.total().length;
-        let types = self.by_type().map(|(node_type, amount)| (node_type.label().into_owned(), amount));
+        let types = self
+            .by_type()
+            .map(|(node_type, amount)| (node_type.label().into_owned(), amount));
         let types = Table::of("node_types", largest_first(types, |amount| amount.length))
             .text("node_type", |row| (&row.0).into())
             .integer("length", |row| row.1.length)
             .percent("percent", total, |row| row.1.length)
             .decimal("average", |row| row.1.length as f64 / row.1.count as f64)
             .integer("count", |row| row.1.count);
-        let packages = self.packages.iter().map(|(name, package)| (Utf8(name).dotted(), *package));
-        let packages = Table::of("packages", largest_first(packages, |package| package.classes.length))
-            .path("package", |row| (&row.0).into())
-            .integer("length", |row| row.1.classes.length)
-            .percent("percent", total, |row| row.1.classes.length)
-            .integer("classes", |row| row.1.classes.count)
-            .integer("debug_length", |row| row.1.debug_length)
-            .ratio_percent("debug_percent", |row| Some((row.1.debug_length, row.1.classes.length)));
+        let packages = self
+            .packages
+            .iter()
+            .map(|(name, package)| (Utf8(name).dotted(), *package));
+        let packages = Table::of(
+            "packages",
+            largest_first(packages, |package| package.classes.length),
+        )
+        .path("package", |row| (&row.0).into())
+        .integer("length", |row| row.1.classes.length)
+        .percent("percent", total, |row| row.1.classes.length)
+        .integer("classes", |row| row.1.classes.count)
+        .integer("debug_length", |row| row.1.debug_length)
+        .ratio_percent("debug_percent", |row| {
+            Some((row.1.debug_length, row.1.classes.length))
+        });
         [types.build(), packages.build()]
     }
 }

@@ -34,22 +34,31 @@ struct Node {
 impl Operation for Nodes {
     type Tally = Vec<ClassNodes>;
 
-    fn visit_class(&self, classes: &mut Self::Tally, class: &Class<'_>) -> Result<(), class::Error> {
-        let (mut texts, mut nodes, mut instructions) = (vec![Box::from("")], Vec::new(), Vec::new());
+    fn visit_class(
+        &self,
+        classes: &mut Self::Tally,
+        class: &Class<'_>,
+    ) -> Result<(), class::Error> {
+        let (mut texts, mut nodes, mut instructions) =
+            (vec![Box::from("")], Vec::new(), Vec::new());
         let (mut types, mut member, mut outcome) = (foldhash::HashMap::default(), 0, Ok(()));
         class.file.for_each_node(|node| {
             let mut add = |text: &str| {
                 texts.push(text.into());
                 texts.len() as u32 - 1
             };
-            let node_type = *types.entry(node.node_type).or_insert_with(|| add(&node.node_type.label()));
+            let node_type = *types
+                .entry(node.node_type)
+                .or_insert_with(|| add(&node.node_type.label()));
             let mut references = 0;
             match (node.node_type, node.owner) {
                 (_, None) => member = 0,
                 (NodeType::Part(Part::FieldHeader), Some(field)) => {
                     member = add(&format!(".{}", field.name().decode()))
                 }
-                (NodeType::Part(Part::MethodHeader), Some(method)) => member = add(&signature(&method)),
+                (NodeType::Part(Part::MethodHeader), Some(method)) => {
+                    member = add(&signature(&method))
+                }
                 (NodeType::Part(Part::Bytecode), Some(method)) => {
                     if let Some(code) = method.code() {
                         outcome = outcome.and(code.decode(&mut instructions));
@@ -67,18 +76,33 @@ impl Operation for Nodes {
             });
         });
         nodes.shrink_to_fit();
-        let (jar, offset_in_jar, section) = (Arc::clone(&class.home.jar), class.place.offset(), class.place.section());
-        classes.push(ClassNodes { jar, offset_in_jar, section, class: class.file.name().dotted(), texts, nodes });
+        let (jar, offset_in_jar, section) = (
+            Arc::clone(&class.home.jar),
+            class.place.offset(),
+            class.place.section(),
+        );
+        classes.push(ClassNodes {
+            jar,
+            offset_in_jar,
+            section,
+            class: class.file.name().dotted(),
+            texts,
+            nodes,
+        });
         outcome
     }
 
     fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
-        crate::ops::append(into, from);
+        crate::scan::append(into, from);
     }
 }
 
 fn signature(method: &Member<'_>) -> String {
-    format!(".{}{}", method.name().decode(), method.descriptor().decode())
+    format!(
+        ".{}{}",
+        method.name().decode(),
+        method.descriptor().decode()
+    )
 }
 
 struct Row(Arc<ClassNodes>, usize);
@@ -105,7 +129,9 @@ pub(super) fn table(mut classes: Vec<ClassNodes>) -> Table {
         .integer("references", |row| row.node().references)
         .path("section", |row| (&row.0.section).into())
         .detail(1)
-        .path("symbol", |row| [&row.0.class, row.text(row.node().member)].concat().into())
+        .path("symbol", |row| {
+            [&row.0.class, row.text(row.node().member)].concat().into()
+        })
         .text("node_type", |row| row.text(row.node().node_type).into())
         .path("jar", |row| (&row.0.jar.label).into())
         .detail(2)

@@ -21,7 +21,9 @@ pub(super) struct Counts {
 /// The pool index in each instruction that has one.
 #[inline]
 pub(super) fn indexes(code: &Code<'_>, instructions: &[Instruction]) -> impl Iterator<Item = u16> {
-    instructions.iter().filter_map(|instruction| code.constant(instruction))
+    instructions
+        .iter()
+        .filter_map(|instruction| code.constant(instruction))
 }
 
 impl Operation for References {
@@ -34,14 +36,22 @@ impl Operation for References {
             counts.by_tag[method.class.file.pool().tag(index)? as usize] += 1;
             references += 1;
         }
-        if references >= counts.top.get(TOP_METHODS - 1).map_or(1, |(last, _)| last.0) {
+        if references
+            >= counts
+                .top
+                .get(TOP_METHODS - 1)
+                .map_or(1, |(last, _)| last.0)
+        {
             counts.rank([(Reverse(references), MethodRow::new(method))]);
         }
         Ok(())
     }
 
     fn merge(&self, into: &mut Counts, from: Counts) {
-        into.by_tag.iter_mut().zip(from.by_tag).for_each(|(total, count)| *total += count);
+        into.by_tag
+            .iter_mut()
+            .zip(from.by_tag)
+            .for_each(|(total, count)| *total += count);
         into.rank(from.top);
     }
 }
@@ -60,8 +70,9 @@ impl Counts {
     /// `reference_types` and `top_references`.
     pub fn tables(self) -> [Table; 2] {
         let used = (0..).zip(self.by_tag).filter(|&(_, count)| count > 0);
-        let mut types: Vec<_> =
-            used.filter_map(|(byte, count)| Some((Reverse(count), Tag::from_byte(byte)?))).collect();
+        let mut types: Vec<_> = used
+            .filter_map(|(byte, count)| Some((Reverse(count), Tag::from_byte(byte)?)))
+            .collect();
         types.sort();
         let types = Table::of("reference_types", types)
             .text("reference_type", |row| row.1.to_string().into())

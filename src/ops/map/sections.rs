@@ -30,7 +30,13 @@ impl Operation for Sections {
 
     fn visit_archive(&self, listing: &mut Listing, jar: &Arc<Jar>, directory: &Directory) {
         let overhead = |name: &str, offset, end| {
-            (offset < end).then(|| Section { offset, end, name: name.into(), stored: 0, inflated: 0 })
+            (offset < end).then(|| Section {
+                offset,
+                end,
+                name: name.into(),
+                stored: 0,
+                inflated: 0,
+            })
         };
         let entries = directory.entries.iter().map(|entry| Section {
             offset: entry.offset,
@@ -40,25 +46,39 @@ impl Operation for Sections {
             inflated: entry.inflated,
         });
         let prefix = overhead("(prefix)", 0, directory.start());
-        let sections =
-            prefix.into_iter().chain(entries).chain(overhead("(directory)", directory.offset, directory.archive_size));
+        let sections = prefix.into_iter().chain(entries).chain(overhead(
+            "(directory)",
+            directory.offset,
+            directory.archive_size,
+        ));
         listing.jars.push((Arc::clone(jar), sections.collect()));
-        listing.file_size += if jar.is_nested { 0 } else { directory.archive_size };
+        listing.file_size += if jar.is_nested {
+            0
+        } else {
+            directory.archive_size
+        };
     }
 
     fn visit_class(&self, listing: &mut Listing, class: &Class<'_>) -> Result<(), class::Error> {
         if let Place::File(_) = class.place {
             let size = class.file.bytes().len() as u64;
-            let section =
-                Section { offset: 0, end: size, name: class.place.section().into(), stored: size, inflated: size };
-            listing.jars.push((Arc::clone(&class.home.jar), vec![section]));
+            let section = Section {
+                offset: 0,
+                end: size,
+                name: class.place.section().into(),
+                stored: size,
+                inflated: size,
+            };
+            listing
+                .jars
+                .push((Arc::clone(&class.home.jar), vec![section]));
             listing.file_size += size;
         }
         Ok(())
     }
 
     fn merge(&self, into: &mut Listing, from: Listing) {
-        crate::ops::append(&mut into.jars, from.jars);
+        crate::scan::append(&mut into.jars, from.jars);
         into.file_size += from.file_size;
     }
 }
@@ -66,10 +86,11 @@ impl Operation for Sections {
 impl Listing {
     pub fn table(mut self) -> Table {
         self.jars.sort_unstable();
-        let rows = self
-            .jars
-            .into_iter()
-            .flat_map(|(jar, sections)| sections.into_iter().map(move |section| (Arc::clone(&jar), section)));
+        let rows = self.jars.into_iter().flat_map(|(jar, sections)| {
+            sections
+                .into_iter()
+                .map(move |section| (Arc::clone(&jar), section))
+        });
         Table::of("sections", rows.collect::<Vec<_>>())
             .path("jar", |row| (&row.0.label).into())
             .detail(1)

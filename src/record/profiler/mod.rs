@@ -84,11 +84,20 @@ impl Profiler {
 
 /// Fails unless `answer`, such as `perf version 6.1.197`, names `oldest` or a later version.
 fn require_version(name: &str, answer: &str, oldest: [u32; 2]) -> Result<(), String> {
-    let version =
-        answer.split_once("version ").and_then(|(_, rest)| rest.split_whitespace().next()).unwrap_or_default();
-    let mut numbers = version.split(['.', '-']).map(|number| number.parse().unwrap_or(0));
+    let version = answer
+        .split_once("version ")
+        .and_then(|(_, rest)| rest.split_whitespace().next())
+        .unwrap_or_default();
+    let mut numbers = version
+        .split(['.', '-'])
+        .map(|number| number.parse().unwrap_or(0));
     if [numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)] < oldest {
-        return Err(format!("{name} {}.{} or later is needed, but it says: {}", oldest[0], oldest[1], answer.trim()));
+        return Err(format!(
+            "{name} {}.{} or later is needed, but it says: {}",
+            oldest[0],
+            oldest[1],
+            answer.trim()
+        ));
     }
     Ok(())
 }

@@ -15,14 +15,22 @@ pub(super) struct Perf(PathBuf);
 
 impl Perf {
     pub fn find(folders: &Folders) -> Result<Self, String> {
-        let perf = Self(
-            which::which("perf").map_err(|_| "perf is not on the PATH; on Debian it is in the package linux-perf")?,
-        );
-        require_version("perf", &ask(Command::new(&perf.0).arg("--version"))?, OLDEST)?;
+        let perf =
+            Self(which::which("perf").map_err(
+                |_| "perf is not on the PATH; on Debian it is in the package linux-perf",
+            )?);
+        require_version(
+            "perf",
+            &ask(Command::new(&perf.0).arg("--version"))?,
+            OLDEST,
+        )?;
         // The kernel may forbid profiling, and that must show before the program starts.
-        let trial = ask(perf.recording(&perf.0, &folders.work.join("trial.data")).arg("--version"));
-        trial
-            .map_err(|cause| format!("perf cannot record here; see the setting kernel.perf_event_paranoid. {cause}"))?;
+        let trial = ask(perf
+            .recording(&perf.0, &folders.work.join("trial.data"))
+            .arg("--version"));
+        trial.map_err(|cause| {
+            format!("perf cannot record here; see the setting kernel.perf_event_paranoid. {cause}")
+        })?;
         Ok(perf)
     }
 
@@ -40,9 +48,18 @@ impl Driver for Perf {
         // perf puts /usr/bin first on its child's PATH, and a script would then find another JDK.
         let mut command = self.recording("env".as_ref(), &folders.work.join(DATA));
         for name in ["PATH", "PREFIX"] {
-            command.args(std::env::var_os(name).is_none().then_some(["-u", name]).into_iter().flatten());
+            command.args(
+                std::env::var_os(name)
+                    .is_none()
+                    .then_some(["-u", name])
+                    .into_iter()
+                    .flatten(),
+            );
         }
-        for (name, value) in ["PATH", "PREFIX"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))) {
+        for (name, value) in ["PATH", "PREFIX"]
+            .into_iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?)))
+        {
             command.arg([name.as_ref(), &*value].join("=".as_ref()));
         }
         // `env` would take a path with `=` in it for one more variable.
@@ -68,12 +85,22 @@ impl Driver for Perf {
         let path = folders.results.join("perf.txt");
         let mut script = Command::new(&self.0);
         script
-            .args(["script", "--fields", "comm,pid,tid,time,period,ip,sym,dso", "--input"])
+            .args([
+                "script",
+                "--fields",
+                "comm,pid,tid,time,period,ip,sym,dso",
+                "--input",
+            ])
             .arg(folders.work.join(DATA));
-        let exported = File::create(&path).map_err(|error| error.to_string()).and_then(|file| ask(script.stdout(file)));
+        let exported = File::create(&path)
+            .map_err(|error| error.to_string())
+            .and_then(|file| ask(script.stdout(file)));
         if exported.is_err() || path.metadata().is_ok_and(|about| about.len() == 0) {
             let _ = std::fs::remove_file(path);
         }
-        Exported { shortfall: exported.err(), failure_code: None }
+        Exported {
+            shortfall: exported.err(),
+            failure_code: None,
+        }
     }
 }

@@ -25,35 +25,58 @@ impl Xctrace {
                 program.display()
             ));
         }
-        require_version("xctrace", &ask(Command::new(&program).arg("version"))?, OLDEST)?;
+        require_version(
+            "xctrace",
+            &ask(Command::new(&program).arg("version"))?,
+            OLDEST,
+        )?;
         Ok(Self(program))
     }
 
     fn export_tables(&self, folders: &Folders, exit_code: &mut Option<i32>) -> Result<(), String> {
-        let mut files = fs::read_dir(&folders.work).map_err(|error| error.to_string())?.flatten();
+        let mut files = fs::read_dir(&folders.work)
+            .map_err(|error| error.to_string())?
+            .flatten();
         let trace = files
             .find(|file| file.file_name().as_encoded_bytes().starts_with(b"Launch"))
             .ok_or("xctrace left no trace")?
             .path();
         let export = |what: &[&str], name: &str| {
             let path = folders.results.join(name);
-            ask(Command::new(&self.0).args(["export", "--input"]).arg(&trace).args(what).arg("--output").arg(&path))
-                .map(|_| path)
+            ask(Command::new(&self.0)
+                .args(["export", "--input"])
+                .arg(&trace)
+                .args(what)
+                .arg("--output")
+                .arg(&path))
+            .map(|_| path)
         };
-        let toc = File::open(export(&["--toc"], "xctrace-toc.xml")?).map_err(|error| error.to_string())?;
-        let contents = TraceContents::read(&mut BufReader::new(toc)).map_err(|error| error.to_string())?;
+        let toc = File::open(export(&["--toc"], "xctrace-toc.xml")?)
+            .map_err(|error| error.to_string())?;
+        let contents =
+            TraceContents::read(&mut BufReader::new(toc)).map_err(|error| error.to_string())?;
         *exit_code = contents.exit_status.filter(|&code| code != 0);
         let schema = contents.schema.ok_or("the trace has no table of samples")?;
-        export(&["--xpath", &format!("/trace-toc/run/data/table[@schema=\"{schema}\"]")], "xctrace-samples.xml")
-            .map(drop)
+        export(
+            &[
+                "--xpath",
+                &format!("/trace-toc/run/data/table[@schema=\"{schema}\"]"),
+            ],
+            "xctrace-samples.xml",
+        )
+        .map(drop)
     }
 }
 
 impl Driver for Xctrace {
     fn command(&self, program: &Path, folders: &Folders) -> Command {
         let mut command = Command::new(&self.0);
-        command.args(["record", "--template", "Time Profiler", "--output"]).arg(&folders.work);
-        command.args(["--target-stdout", "-", "--launch", "--"]).arg(program);
+        command
+            .args(["record", "--template", "Time Profiler", "--output"])
+            .arg(&folders.work);
+        command
+            .args(["--target-stdout", "-", "--launch", "--"])
+            .arg(program);
         command
     }
 
@@ -64,6 +87,9 @@ impl Driver for Xctrace {
     fn export(&mut self, folders: &Folders, _: &Jvms<'_>) -> Exported {
         let mut failure_code = None;
         let shortfall = self.export_tables(folders, &mut failure_code).err();
-        Exported { shortfall, failure_code }
+        Exported {
+            shortfall,
+            failure_code,
+        }
     }
 }

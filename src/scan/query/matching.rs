@@ -69,29 +69,50 @@ pub(super) struct Declared<'a> {
     pub descriptor: &'a str,
 }
 
-pub(super) fn closeness(reading: &Reading, rank: usize, method: &Declared<'_>) -> Option<Closeness> {
+pub(super) fn closeness(
+    reading: &Reading,
+    rank: usize,
+    method: &Declared<'_>,
+) -> Option<Closeness> {
     let fit = |(shortening, typed): (usize, &Name)| {
         let name = name_fit(&typed.text, method)?;
         let class = class_fit(&reading.class, method.class)?;
         // `Outer.new` is no way to name the constructors of its inner classes.
-        if method.name == "<init>" && typed.text != "<init>" && !is_constructor_of(reading, &typed.text, class) {
+        if method.name == "<init>"
+            && typed.text != "<init>"
+            && !is_constructor_of(reading, &typed.text, class)
+        {
             return None;
         }
         let parameters = parameter_fit(reading, typed, name, method.descriptor)?;
-        Some(Closeness { reading: rank, class, name, shortening, parameters })
+        Some(Closeness {
+            reading: rank,
+            class,
+            name,
+            shortening,
+            parameters,
+        })
     };
     if let Some(closest) = reading.names.iter().enumerate().filter_map(fit).min() {
         return Some(closest);
     }
     if is_lambda_body(reading, method) {
-        return Some(Closeness { reading: rank, class: ClassFit::Lambda, ..Closeness::EXACT });
+        return Some(Closeness {
+            reading: rank,
+            class: ClassFit::Lambda,
+            ..Closeness::EXACT
+        });
     }
     None
 }
 
 /// `typed` is `new`, or the end of the class's name. A class's name with nothing before it is not enough.
 fn is_constructor_of(reading: &Reading, typed: &str, class: ClassFit) -> bool {
-    if typed == "new" { class < ClassFit::Holder } else { is_class_name(&reading.class) }
+    if typed == "new" {
+        class < ClassFit::Holder
+    } else {
+        is_class_name(&reading.class)
+    }
 }
 
 fn is_class_name(text: &str) -> bool {
@@ -104,11 +125,18 @@ fn name_fit(typed: &str, method: &Declared<'_>) -> Option<NameFit> {
         return Some(NameFit::Exact);
     }
     if name == "<init>" {
-        let is_constructor =
-            typed == "new" || (method.class.contains(typed) && ends_in(&dotted(method.class), &dotted(typed)));
-        return if is_constructor { Some(NameFit::Exact) } else { None };
+        let is_constructor = typed == "new"
+            || (method.class.contains(typed) && ends_in(&dotted(method.class), &dotted(typed)));
+        return if is_constructor {
+            Some(NameFit::Exact)
+        } else {
+            None
+        };
     }
-    if typed.strip_suffix(ELLIPSIS).is_some_and(|start| name.starts_with(start)) {
+    if typed
+        .strip_suffix(ELLIPSIS)
+        .is_some_and(|start| name.starts_with(start))
+    {
         return Some(NameFit::Mangled);
     }
     if let Some(suffix) = name.strip_prefix(typed) {
@@ -126,22 +154,36 @@ fn suffix_fit(suffix: &str) -> Option<NameFit> {
     if !suffix.starts_with(['-', '$']) {
         return None;
     }
-    let is_helper =
-        |part: &str| ["default", "suspendImpl", "lambda", "annotations"].contains(&part) || part.starts_with("lambda-");
-    Some(if suffix.split('$').any(is_helper) { NameFit::Helper } else { NameFit::Mangled })
+    let is_helper = |part: &str| {
+        ["default", "suspendImpl", "lambda", "annotations"].contains(&part)
+            || part.starts_with("lambda-")
+    };
+    Some(if suffix.split('$').any(is_helper) {
+        NameFit::Helper
+    } else {
+        NameFit::Mangled
+    })
 }
 
 /// The rest of `name`, if it starts like a getter or setter of the property.
 fn after_accessor<'a>(property: &str, name: &'a str) -> Option<&'a str> {
-    if let Some(flag) = property.strip_prefix("is").filter(|flag| flag.starts_with(char::is_uppercase))
-        && let Some(rest) = name.strip_prefix("set").and_then(|rest| rest.strip_prefix(flag))
+    if let Some(flag) = property
+        .strip_prefix("is")
+        .filter(|flag| flag.starts_with(char::is_uppercase))
+        && let Some(rest) = name
+            .strip_prefix("set")
+            .and_then(|rest| rest.strip_prefix(flag))
     {
         return Some(rest);
     }
-    let capitalized = name.strip_prefix("get").or_else(|| name.strip_prefix("set"))?;
+    let capitalized = name
+        .strip_prefix("get")
+        .or_else(|| name.strip_prefix("set"))?;
     let mut letters = property.chars();
     let first = letters.next()?.to_ascii_uppercase();
-    capitalized.strip_prefix(first)?.strip_prefix(letters.as_str())
+    capitalized
+        .strip_prefix(first)?
+        .strip_prefix(letters.as_str())
 }
 
 fn class_fit(typed: &str, class: &str) -> Option<ClassFit> {
@@ -154,7 +196,11 @@ fn class_fit(typed: &str, class: &str) -> Option<ClassFit> {
         let is_partial = has_package && declared != wanted;
         // A Scala object's code is in `A$`, so `A` stands for both, but `A$` not for the forwarders in `A`.
         let is_forwarder = typed.ends_with('$') && !class.ends_with('$');
-        return Some(if is_partial || is_forwarder { ClassFit::End } else { ClassFit::Exact });
+        return Some(if is_partial || is_forwarder {
+            ClassFit::End
+        } else {
+            ClassFit::Exact
+        });
     }
     if is_abbreviation(&wanted, &declared) {
         return Some(ClassFit::Abbreviated);
@@ -162,7 +208,11 @@ fn class_fit(typed: &str, class: &str) -> Option<ClassFit> {
     if is_holder(&wanted, class) {
         return Some(ClassFit::Holder);
     }
-    if outer_classes(class).any(|outer| is_named(&wanted, outer)) { Some(ClassFit::Inside) } else { None }
+    if outer_classes(class).any(|outer| is_named(&wanted, outer)) {
+        Some(ClassFit::Inside)
+    } else {
+        None
+    }
 }
 
 /// Both are dotted.
@@ -170,14 +220,19 @@ fn is_abbreviation(wanted: &str, declared: &str) -> bool {
     if let Some(end) = wanted.strip_prefix(ELLIPSIS) {
         return declared.ends_with(end);
     }
-    let is_start = |(short, long): (&str, &str)| short == long || (short.len() == 1 && long.starts_with(short));
+    let is_start = |(short, long): (&str, &str)| {
+        short == long || (short.len() == 1 && long.starts_with(short))
+    };
     last_part(wanted) == last_part(declared)
         && wanted.split('.').count() == declared.split('.').count()
         && wanted.split('.').zip(declared.split('.')).all(is_start)
 }
 
 fn is_holder(wanted: &str, class: &str) -> bool {
-    if let Some(owner) = class.strip_suffix("$Companion").or_else(|| class.strip_suffix("$DefaultImpls")) {
+    if let Some(owner) = class
+        .strip_suffix("$Companion")
+        .or_else(|| class.strip_suffix("$DefaultImpls"))
+    {
         return is_named(wanted, owner);
     }
     let package = class.rsplit_once('.').map(|(package, _)| package);
@@ -206,7 +261,9 @@ fn outer_classes(class: &str) -> impl Iterator<Item = &str> {
 
 /// Kotlin compiles a lambda in `Cart.load` to a class such as `Cart$load$1`. A reading may name either.
 fn is_lambda_body(reading: &Reading, method: &Declared<'_>) -> bool {
-    let Some(typed) = reading.names.last() else { return false };
+    let Some(typed) = reading.names.last() else {
+        return false;
+    };
     if method.name != "invokeSuspend" || typed.parameters.is_some() {
         return false;
     }
@@ -218,7 +275,12 @@ fn is_lambda_body(reading: &Reading, method: &Declared<'_>) -> bool {
     enclosing.is_some_and(|(owner, _)| class_fit(&reading.class, owner).is_some())
 }
 
-fn parameter_fit(reading: &Reading, typed: &Name, name: NameFit, descriptor: &str) -> Option<ParameterFit> {
+fn parameter_fit(
+    reading: &Reading,
+    typed: &Name,
+    name: NameFit,
+    descriptor: &str,
+) -> Option<ParameterFit> {
     let Some(parameters) = typed.parameters.as_ref().or(reading.hint.as_ref()) else {
         return Some(ParameterFit::Exact);
     };
@@ -230,5 +292,9 @@ fn parameter_fit(reading: &Reading, typed: &Name, name: NameFit, descriptor: &st
     }
     // The compiler changes the parameters of a method that it renames.
     let is_renamed = name != NameFit::Exact && !parameters.is_descriptor();
-    if typed.parameters.is_none() || parameters.is_empty() || is_renamed { Some(ParameterFit::Other) } else { None }
+    if typed.parameters.is_none() || parameters.is_empty() || is_renamed {
+        Some(ParameterFit::Other)
+    } else {
+        None
+    }
 }

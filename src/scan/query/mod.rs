@@ -50,15 +50,25 @@ impl FromStr for Query {
         if readings.is_empty() {
             return Err(NoMethodNamed);
         }
-        Ok(Self { readings, typed: typed.to_owned() })
+        Ok(Self {
+            readings,
+            typed: typed.to_owned(),
+        })
     }
 }
 
 impl Query {
     /// How well a method of the dotted `class` fits, if at all. Of several methods, those with the least are meant.
     pub fn closeness(&self, class: &str, name: &str, descriptor: &str) -> Option<Closeness> {
-        let method = matching::Declared { class, name, descriptor };
-        self.readings.iter().enumerate().find_map(|(rank, reading)| matching::closeness(reading, rank, &method))
+        let method = matching::Declared {
+            class,
+            name,
+            descriptor,
+        };
+        self.readings
+            .iter()
+            .enumerate()
+            .find_map(|(rank, reading)| matching::closeness(reading, rank, &method))
     }
 
     /// The text as it was given.
@@ -69,7 +79,10 @@ impl Query {
     /// The last part of the class's name in the likeliest reading. Every class that fits has it in its name.
     pub(crate) fn simple_class(&self) -> &str {
         let class = self.readings[0].class.trim_end_matches('$');
-        class.rsplit(['.', '$', ELLIPSIS]).next().unwrap_or_default()
+        class
+            .rsplit(['.', '$', ELLIPSIS])
+            .next()
+            .unwrap_or_default()
     }
 
     /// The method's name in the likeliest reading.
@@ -83,12 +96,16 @@ const ELLIPSIS: char = '…';
 
 /// Whether `end` is the whole of the dotted `name`, or its last parts.
 fn ends_in(name: &str, end: &str) -> bool {
-    name.strip_suffix(end).is_some_and(|before| before.is_empty() || before.ends_with('.') || end.is_empty())
+    name.strip_suffix(end)
+        .is_some_and(|before| before.is_empty() || before.ends_with('.') || end.is_empty())
 }
 
 /// A class's name with dots before inner classes too, and without a Scala object's closing `$`.
 fn dotted(class: &str) -> String {
-    class.replace(['/', '$'], ".").trim_end_matches('.').to_owned()
+    class
+        .replace(['/', '$'], ".")
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 fn last_part(class: &str) -> &str {
@@ -97,9 +114,13 @@ fn last_part(class: &str) -> &str {
 
 /// Whether the text ends like the name of a file of source or code.
 fn is_file_name(text: &str) -> bool {
-    text.rsplit_once('.').is_some_and(|(_, extension)| is_file_extension(extension))
+    text.rsplit_once('.')
+        .is_some_and(|(_, extension)| is_file_extension(extension))
 }
 
 fn is_file_extension(text: &str) -> bool {
-    ["java", "kt", "kts", "scala", "groovy", "clj", "class", "jar", "war", "so"].contains(&text)
+    [
+        "java", "kt", "kts", "scala", "groovy", "clj", "class", "jar", "war", "so",
+    ]
+    .contains(&text)
 }

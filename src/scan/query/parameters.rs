@@ -3,7 +3,9 @@
 use super::{ends_in, is_file_name, last_part};
 use crate::class::descriptor;
 
-const PRIMITIVES: [&str; 8] = ["boolean", "byte", "char", "double", "float", "int", "long", "short"];
+const PRIMITIVES: [&str; 8] = [
+    "boolean", "byte", "char", "double", "float", "int", "long", "short",
+];
 
 /// A descriptor, with or without its result, or `(int,String[])`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,7 +20,9 @@ impl Parameters {
         let length = text.len() - after.len();
         // Flame graphs keep the semicolon for their own use.
         let as_descriptor = |text: &str| text.replace('|', ";");
-        if !list.contains([' ', ',']) && descriptor::parameter_types(&as_descriptor(list)).all(is_type_descriptor) {
+        if !list.contains([' ', ','])
+            && descriptor::parameter_types(&as_descriptor(list)).all(is_type_descriptor)
+        {
             let length = length + result_length(after);
             return Some((Self(as_descriptor(&text[..length])), length));
         }
@@ -27,12 +31,15 @@ impl Parameters {
 
     /// `final int a, List<T> b` or `a: Int`. Where it is not `is_expected`, each type must look like one.
     pub fn from_source(list: &str, is_expected: bool) -> Option<Self> {
-        let list = without_type_arguments(list).replace("[ ]", "[]").replace("...", "[]");
+        let list = without_type_arguments(list)
+            .replace("[ ]", "[]")
+            .replace("...", "[]");
         let mut types = Vec::new();
         for parameter in list.split(',').filter(|_| !list.is_empty()) {
             let name = source_type(parameter)?;
             let element = name.trim_end_matches("[]");
-            let looks_like_type = PRIMITIVES.contains(&element) || last_part(element).starts_with(char::is_uppercase);
+            let looks_like_type =
+                PRIMITIVES.contains(&element) || last_part(element).starts_with(char::is_uppercase);
             if !is_expected && !looks_like_type {
                 return None;
             }
@@ -63,10 +70,16 @@ impl Parameters {
         let typed: Vec<_> = typed.split_terminator(',').collect();
         let declared = descriptor::parameters(method_descriptor, ",").replace('$', ".");
         let mut declared: Vec<_> = declared.split_terminator(',').collect();
-        if declared.len() > typed.len() && declared.last() == Some(&"kotlin.coroutines.Continuation") {
+        if declared.len() > typed.len()
+            && declared.last() == Some(&"kotlin.coroutines.Continuation")
+        {
             declared.pop();
         }
-        typed.len() == declared.len() && typed.iter().zip(declared).all(|(typed, declared)| erases_to(typed, declared))
+        typed.len() == declared.len()
+            && typed
+                .iter()
+                .zip(declared)
+                .all(|(typed, declared)| erases_to(typed, declared))
     }
 }
 
@@ -77,14 +90,16 @@ pub(super) fn matches_exactly(typed: &str, method_descriptor: &str) -> bool {
     }
     let declared = descriptor::parameters(method_descriptor, ",").replace('$', ".");
     let listed = typed.trim_matches(['(', ')']).replace('$', ".");
-    let is_same_type = |(typed, declared): (&str, &str)| !typed.is_empty() && ends_in(declared, typed);
+    let is_same_type =
+        |(typed, declared): (&str, &str)| !typed.is_empty() && ends_in(declared, typed);
     listed.split(',').count() == declared.split(',').count()
         && listed.split(',').zip(declared.split(',')).all(is_same_type)
 }
 
 fn erases_to(typed: &str, declared: &str) -> bool {
     let element = typed.trim_end_matches("[]");
-    let is_type_variable = element.starts_with(char::is_uppercase) && !element.contains(char::is_lowercase);
+    let is_type_variable =
+        element.starts_with(char::is_uppercase) && !element.contains(char::is_lowercase);
     if is_type_variable {
         return declared.ends_with(&typed[element.len()..]) && !PRIMITIVES.contains(&declared);
     }
@@ -113,7 +128,10 @@ fn is_type_descriptor(text: &str) -> bool {
 fn result_length(text: &str) -> usize {
     let element = text.trim_start_matches('[');
     let element_length = match element.bytes().next() {
-        Some(b'L') => element.find([';', '|', ' ']).filter(|&end| !element[end..].starts_with(' ')).map(|end| end + 1),
+        Some(b'L') => element
+            .find([';', '|', ' '])
+            .filter(|&end| !element[end..].starts_with(' '))
+            .map(|end| end + 1),
         Some(letter) if descriptor::primitive(letter).is_some() => Some(1),
         _ => None,
     };
@@ -142,10 +160,17 @@ fn source_type(parameter: &str) -> Option<&str> {
         .split_whitespace()
         .filter(|word| !["final", "class"].contains(word) && !word.starts_with('@'));
     let name = words.next()?.trim_end_matches(['?', '!']);
-    let is_rest_a_name = words.all(|word| word.starts_with(|first: char| first.is_lowercase() || "_$".contains(first)));
+    let is_rest_a_name = words
+        .all(|word| word.starts_with(|first: char| first.is_lowercase() || "_$".contains(first)));
     let is_type = name.starts_with(|first: char| first.is_alphabetic() || "_$".contains(first))
-        && name.chars().all(|letter| letter.is_alphanumeric() || "_$.[]".contains(letter))
+        && name
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "_$.[]".contains(letter))
         && !is_file_name(name)
         && name != "SourceFile";
-    if is_type && is_rest_a_name { Some(name) } else { None }
+    if is_type && is_rest_a_name {
+        Some(name)
+    } else {
+        None
+    }
 }

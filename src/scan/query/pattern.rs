@@ -21,23 +21,45 @@ impl MethodPattern {
         let (name, parentheses) = text.split_at(text.find('(').unwrap_or(text.len()));
         let name = name.trim_end_matches([' ', ':']);
         // LogCompilation writes `a.b.C method (I)V`, but Kotlin's names can hold spaces too.
-        let spaced = if text.contains(" (") { name.split_once(' ') } else { None };
-        let (class, method) =
-            name.split_once("::").or_else(|| name.split_once('#')).or(spaced).or_else(|| name.rsplit_once('.'))?;
+        let spaced = if text.contains(" (") {
+            name.split_once(' ')
+        } else {
+            None
+        };
+        let (class, method) = name
+            .split_once("::")
+            .or_else(|| name.split_once('#'))
+            .or(spaced)
+            .or_else(|| name.rsplit_once('.'))?;
         // A stack trace has the module in front.
-        let class = dotted(if class.contains('.') { class.rsplit('/').next()? } else { class });
+        let class = dotted(if class.contains('.') {
+            class.rsplit('/').next()?
+        } else {
+            class
+        });
         if class.is_empty() || method.is_empty() {
             return None;
         }
         let has_parameters = !parentheses.is_empty() && !is_source_position(parentheses);
-        let parameters = if has_parameters { Some(without_names(parentheses)) } else { None };
-        Some(Self { class, method: method.trim_matches('"').to_owned(), parameters })
+        let parameters = if has_parameters {
+            Some(without_names(parentheses))
+        } else {
+            None
+        };
+        Some(Self {
+            class,
+            method: method.trim_matches('"').to_owned(),
+            parameters,
+        })
     }
 
     /// `class` is dotted. A Scala object's closing `$` may be left out.
     pub fn matches_class(&self, class: &str) -> bool {
         // The first test spares nearly every class the copy.
-        class.trim_end_matches(['$', '.']).ends_with(last_part(&self.class)) && ends_in(&dotted(class), &self.class)
+        class
+            .trim_end_matches(['$', '.'])
+            .ends_with(last_part(&self.class))
+            && ends_in(&dotted(class), &self.class)
     }
 
     pub fn matches_name(&self, name: &str) -> bool {
@@ -45,12 +67,18 @@ impl MethodPattern {
     }
 
     pub fn matches_parameters(&self, descriptor: &str) -> bool {
-        self.parameters.as_ref().is_none_or(|typed| parameters::matches_exactly(typed, descriptor))
+        self.parameters
+            .as_ref()
+            .is_none_or(|typed| parameters::matches_exactly(typed, descriptor))
     }
 
     /// A pattern with stars that matches `class.method` whenever this does.
     pub fn rough_pattern(&self) -> String {
-        let method = if self.may_name_constructor() { "" } else { &self.method };
+        let method = if self.may_name_constructor() {
+            ""
+        } else {
+            &self.method
+        };
         format!("*{}*.*{method}", last_part(&self.class))
     }
 
@@ -76,7 +104,9 @@ fn without_log_columns(mut text: &str) -> &str {
 }
 
 fn is_source_position(parentheses: &str) -> bool {
-    [".java)", ".kt)", ".scala)", ".groovy)", ":"].iter().any(|mark| parentheses.contains(mark))
+    [".java)", ".kt)", ".scala)", ".groovy)", ":"]
+        .iter()
+        .any(|mark| parentheses.contains(mark))
         || parentheses == "(Unknown Source)"
 }
 
@@ -86,7 +116,12 @@ fn without_names(parentheses: &str) -> String {
     let (list, result) = inside.split_at(inside.rfind(')').unwrap_or(0));
     let mut types = Vec::new();
     for parameter in list.split(',') {
-        types.push(parameter.split_whitespace().find(|word| *word != "final").unwrap_or_default());
+        types.push(
+            parameter
+                .split_whitespace()
+                .find(|word| *word != "final")
+                .unwrap_or_default(),
+        );
     }
     format!("({}{}", types.join(","), result.trim()).replace("...", "[]")
 }

@@ -45,7 +45,9 @@ impl Reading {
     fn is_conventional(&self) -> bool {
         let name = self.shortest_name();
         let is_constructor = name == last_part(&self.class);
-        is_capitalized(&self.class) && (is_constructor || !is_capitalized(name)) && !is_file_extension(name)
+        is_capitalized(&self.class)
+            && (is_constructor || !is_capitalized(name))
+            && !is_file_extension(name)
     }
 }
 
@@ -81,7 +83,11 @@ impl<'a> Frame<'a> {
             Kind::Parameters(parameters) if parameters.is_descriptor() => Some(parameters),
             _ => None,
         });
-        Self { line, tokens, descriptor }
+        Self {
+            line,
+            tokens,
+            descriptor,
+        }
     }
 
     fn with_class(&self) -> Vec<Reading> {
@@ -90,9 +96,15 @@ impl<'a> Frame<'a> {
         }
         let mut found = Vec::new();
         for index in 0..self.tokens.len() {
-            let here = [self.joined(index), self.neighbours(index), self.constructor(index)];
-            let is_settled =
-                here.iter().flatten().any(|reading| reading.is_conventional() && reading.class.contains('.'));
+            let here = [
+                self.joined(index),
+                self.neighbours(index),
+                self.constructor(index),
+            ];
+            let is_settled = here
+                .iter()
+                .flatten()
+                .any(|reading| reading.is_conventional() && reading.class.contains('.'));
             found.extend(here.into_iter().flatten());
             if is_settled {
                 break;
@@ -116,7 +128,11 @@ impl<'a> Frame<'a> {
             Some(inside) if name.starts_with(':') || is_lowercase_path(inside) => inside,
             _ => class,
         };
-        self.reading(class, index, word.len() - name.trim_start_matches(':').len())
+        self.reading(
+            class,
+            index,
+            word.len() - name.trim_start_matches(':').len(),
+        )
     }
 
     /// `a.B m`, `"a.B","m"` or `La/B;::m`.
@@ -127,9 +143,16 @@ impl<'a> Frame<'a> {
             return self.reading(token.text, index + 1, 0);
         }
         let word = self.word(index)?;
-        let class = word.strip_suffix("::").unwrap_or(word).trim_end_matches(['.', '#']);
+        let class = word
+            .strip_suffix("::")
+            .unwrap_or(word)
+            .trim_end_matches(['.', '#']);
         let is_return_type = class == word && self.is_declaration(index + 1);
-        if is_return_type || !class.contains(char::is_alphabetic) || class.contains(':') || name == "-" {
+        if is_return_type
+            || !class.contains(char::is_alphabetic)
+            || class.contains(':')
+            || name == "-"
+        {
             return None;
         }
         match self.package_before(index) {
@@ -148,14 +171,23 @@ impl<'a> Frame<'a> {
         if split(class).is_some_and(|(outer, _)| is_capitalized(outer)) {
             return None;
         }
-        let name = Name { text: "<init>".to_owned(), parameters: self.parameters(index + 1).cloned() };
-        Some(Reading { class: class_name(class), names: vec![name], hint: None })
+        let name = Name {
+            text: "<init>".to_owned(),
+            parameters: self.parameters(index + 1).cloned(),
+        };
+        Some(Reading {
+            class: class_name(class),
+            names: vec![name],
+            hint: None,
+        })
     }
 
     /// `m:12, B (a)` or `'m' '(I)V' in 'a/B'`.
     fn backwards(&self) -> Vec<Reading> {
         let is_class = |&index: &usize| self.word(index).is_some_and(is_capitalized);
-        let Some(class_index) = (0..self.tokens.len()).rfind(is_class) else { return Vec::new() };
+        let Some(class_index) = (0..self.tokens.len()).rfind(is_class) else {
+            return Vec::new();
+        };
         let mut found = Vec::new();
         for index in (class_index.saturating_sub(MOST_TOKENS_BEFORE_CLASS)..class_index).rev() {
             if self.simple_word(index).is_some() {
@@ -168,7 +200,10 @@ impl<'a> Frame<'a> {
     /// `public int m(int)`, `name='m'`, or the first word.
     fn without_class(&self) -> Option<Reading> {
         let declared = (0..self.tokens.len()).find(|&index| self.is_declaration(index));
-        let index = declared.or_else(|| self.value_of("name")).or_else(|| self.value_of("method")).unwrap_or(0);
+        let index = declared
+            .or_else(|| self.value_of("name"))
+            .or_else(|| self.value_of("method"))
+            .unwrap_or(0);
         self.simple_word(index)?;
         self.reading("", index, 0)
     }
@@ -181,8 +216,10 @@ impl<'a> Frame<'a> {
             return None;
         }
         let start = self.tokens[index].start + offset;
-        let name =
-            |text: &str, last: usize| Name { text: text.to_owned(), parameters: self.parameters(last + 1).cloned() };
+        let name = |text: &str, last: usize| Name {
+            text: text.to_owned(),
+            parameters: self.parameters(last + 1).cloned(),
+        };
         let mut names = Vec::new();
         for last in (index..self.tokens.len().min(index + MOST_WORDS_IN_NAME)).rev() {
             if self.word(last).is_some() {
@@ -190,21 +227,36 @@ impl<'a> Frame<'a> {
             }
         }
         // A baseline spells a space as `%20`.
-        names.push(name(&percent_decode_str(shortest).decode_utf8_lossy(), index));
+        names.push(name(
+            &percent_decode_str(shortest).decode_utf8_lossy(),
+            index,
+        ));
         names.dedup_by(|a, b| a.text == b.text);
-        let hint = self.descriptor.cloned().or_else(|| self.types_in_next_cell(index));
-        Some(Reading { class: class_name(class), names, hint })
+        let hint = self
+            .descriptor
+            .cloned()
+            .or_else(|| self.types_in_next_cell(index));
+        Some(Reading {
+            class: class_name(class),
+            names,
+            hint,
+        })
     }
 
     fn word(&self, index: usize) -> Option<&'a str> {
         let token = self.tokens.get(index)?;
-        if token.kind == Kind::Word { Some(token.text) } else { None }
+        if token.kind == Kind::Word {
+            Some(token.text)
+        } else {
+            None
+        }
     }
 
     /// A word that could be a method's name by itself.
     fn simple_word(&self, index: usize) -> Option<&'a str> {
         let word = self.word(index)?;
-        let is_simple = split(word).is_none() && !word.starts_with(|first: char| first.is_ascii_digit());
+        let is_simple =
+            split(word).is_none() && !word.starts_with(|first: char| first.is_ascii_digit());
         if is_simple { Some(word) } else { None }
     }
 
@@ -217,17 +269,27 @@ impl<'a> Frame<'a> {
 
     /// Whether the word has parameters right behind it, as in source.
     fn is_declaration(&self, index: usize) -> bool {
-        let has_types = self.parameters(index + 1).is_some_and(|parameters| !parameters.is_descriptor());
+        let has_types = self
+            .parameters(index + 1)
+            .is_some_and(|parameters| !parameters.is_descriptor());
         has_types && self.word(index).is_some() && self.gap_after(index).is_empty()
     }
 
     fn value_of(&self, key: &str) -> Option<usize> {
-        Some(self.tokens.iter().position(|token| token.kind == Kind::Key && token.text == key)? + 1)
+        Some(
+            self.tokens
+                .iter()
+                .position(|token| token.kind == Kind::Key && token.text == key)?
+                + 1,
+        )
     }
 
     /// The text between a token and the next.
     fn gap_after(&self, index: usize) -> &'a str {
-        let end = self.tokens.get(index + 1).map_or(self.line.len(), |next| next.start);
+        let end = self
+            .tokens
+            .get(index + 1)
+            .map_or(self.line.len(), |next| next.start);
         &self.line[self.tokens[index].end()..end]
     }
 
@@ -237,7 +299,11 @@ impl<'a> Frame<'a> {
         let is_second_cell = index == 1 && self.gap_after(0) == "\",\"";
         let is_package = package.starts_with(char::is_lowercase) && !is_capitalized(package);
         let has_parameter_cell = self.types_in_next_cell(index + 1).is_some();
-        if is_second_cell && is_package && has_parameter_cell { Some(package) } else { None }
+        if is_second_cell && is_package && has_parameter_cell {
+            Some(package)
+        } else {
+            None
+        }
     }
 
     /// `"m","int,long"`.
@@ -249,7 +315,9 @@ impl<'a> Frame<'a> {
 
 /// A word as a class and a method.
 fn split(word: &str) -> Option<(&str, &str)> {
-    word.split_once("::").or_else(|| word.split_once('#')).or_else(|| word.rsplit_once(['.', '/']))
+    word.split_once("::")
+        .or_else(|| word.split_once('#'))
+        .or_else(|| word.rsplit_once(['.', '/']))
 }
 
 fn without_position(name: &str) -> &str {
@@ -259,8 +327,14 @@ fn without_position(name: &str) -> &str {
 /// The dotted name, without the loader and the module that a stack trace puts in front.
 fn class_name(written: &str) -> String {
     let has_prefix = written.contains("//") || written.contains('.');
-    let class = if has_prefix { written.rsplit('/').next().unwrap_or(written) } else { written };
-    percent_decode_str(class).decode_utf8_lossy().replace('/', ".")
+    let class = if has_prefix {
+        written.rsplit('/').next().unwrap_or(written)
+    } else {
+        written
+    };
+    percent_decode_str(class)
+        .decode_utf8_lossy()
+        .replace('/', ".")
 }
 
 fn is_capitalized(name: &str) -> bool {
@@ -268,5 +342,8 @@ fn is_capitalized(name: &str) -> bool {
 }
 
 fn is_lowercase_path(class: &str) -> bool {
-    class.starts_with(char::is_lowercase) && class.contains('/') && !class.contains('.') && !class.contains("//")
+    class.starts_with(char::is_lowercase)
+        && class.contains('/')
+        && !class.contains('.')
+        && !class.contains("//")
 }

@@ -36,7 +36,11 @@ impl Token<'_> {
 }
 
 pub(super) fn tokenize(line: &str) -> Vec<Token<'_>> {
-    let mut tokenizer = Tokenizer { line, position: 0, tokens: Vec::new() };
+    let mut tokenizer = Tokenizer {
+        line,
+        position: 0,
+        tokens: Vec::new(),
+    };
     while let Some(first) = tokenizer.rest().chars().next() {
         tokenizer.step(first);
     }
@@ -55,15 +59,23 @@ impl<'a> Tokenizer<'a> {
     }
 
     fn take(&mut self, kind: Kind, length: usize) {
-        self.tokens.push(Token { kind, text: &self.rest()[..length], start: self.position });
+        self.tokens.push(Token {
+            kind,
+            text: &self.rest()[..length],
+            start: self.position,
+        });
         self.position += length;
     }
 
     fn step(&mut self, first: char) {
         let rest = self.rest();
-        let is_after_word = self.tokens.last().is_some_and(|token| token.end() == self.position);
+        let is_after_word = self
+            .tokens
+            .last()
+            .is_some_and(|token| token.end() == self.position);
         if let Some(colour) = rest.strip_prefix("\u{1b}[") {
-            let after = colour.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ';');
+            let after =
+                colour.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ';');
             self.position = self.line.len() - after.strip_prefix('m').unwrap_or(after).len();
         } else if let Some((parameters, length)) = Parameters::at_start_of(rest, is_after_word) {
             self.take(Kind::Parameters(parameters), length);
@@ -81,14 +93,18 @@ impl<'a> Tokenizer<'a> {
 
     fn word(&mut self, length: usize) {
         let (word, after) = self.rest().split_at(length);
-        let is_class_descriptor =
-            word.starts_with('L') && after.starts_with(';') && (after.starts_with(";::") || !word.contains(['.', ':']));
+        let is_class_descriptor = word.starts_with('L')
+            && after.starts_with(';')
+            && (after.starts_with(";::") || !word.contains(['.', ':']));
         if is_class_descriptor {
             self.position += "L".len();
             self.take(Kind::Class, length - 1);
-            let joint = [";::", ";->", ";."].into_iter().find(|joint| after.starts_with(joint));
+            let joint = [";::", ";->", ";."]
+                .into_iter()
+                .find(|joint| after.starts_with(joint));
             self.position += joint.unwrap_or(";").len();
-        } else if after.starts_with('=') || (after.starts_with("\":") && !after.starts_with("\":(")) {
+        } else if after.starts_with('=') || (after.starts_with("\":") && !after.starts_with("\":("))
+        {
             self.take(Kind::Key, length);
         } else if word.chars().all(|letter| letter == ':') {
             self.position += length;
@@ -101,7 +117,10 @@ impl<'a> Tokenizer<'a> {
 fn word_length(text: &str) -> usize {
     let mut rest = text;
     while let Some(letter) = rest.chars().next() {
-        if let Some(after) = SPECIAL_NAMES.iter().find_map(|name| rest.strip_prefix(name)) {
+        if let Some(after) = SPECIAL_NAMES
+            .iter()
+            .find_map(|name| rest.strip_prefix(name))
+        {
             rest = after;
         } else if letter.is_whitespace() || letter.is_control() || PUNCTUATION.contains(letter) {
             break;

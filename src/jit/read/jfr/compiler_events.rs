@@ -18,7 +18,8 @@ impl Call for InliningEvent<'_> {
     }
 
     fn callee(&self, methods: &mut Methods) -> Option<MethodId> {
-        let [class, name, descriptor] = ["type", "name", "descriptor"].map(|part| text(self.0, &["callee", part]));
+        let [class, name, descriptor] =
+            ["type", "name", "descriptor"].map(|part| text(self.0, &["callee", part]));
         Some(methods.id(class?, name?, descriptor, None))
     }
 
@@ -35,7 +36,14 @@ pub(super) fn decision(reading: &mut Reading, event: &Accessor<'_>, clock: &Chun
     let reason = text(event, &["message"]).unwrap_or(reasons::UNSTATED);
     let compiler = thread_compiler(event).or_else(|| reasons::known(reason)?.compiler);
     let call = InliningEvent(event);
-    reading.decide(Decision { compiler, text: reason, inlined: flag(event, "succeeded") }, &call);
+    reading.decide(
+        Decision {
+            compiler,
+            text: reason,
+            inlined: flag(event, "succeeded"),
+        },
+        &call,
+    );
     // C1 reports a call before the calls inside it, so its first caller is the method being compiled.
     if let Some(id) = number(event, "compileId")
         && compiler == Some(Compiler::C1)
@@ -49,16 +57,28 @@ pub(super) fn decision(reading: &mut Reading, event: &Accessor<'_>, clock: &Chun
 pub(super) fn compilation(reading: &mut Reading, event: &Accessor<'_>, clock: &ChunkHeader) {
     let has_code = flag(event, "succeded").or_else(|| flag(event, "succeeded"));
     let method = method(&mut reading.methods, event, "method");
-    let (Some(id), Some(method), Some(has_code)) = (number(event, "compileId"), method, has_code) else { return };
+    let (Some(id), Some(method), Some(has_code)) = (number(event, "compileId"), method, has_code)
+    else {
+        return;
+    };
     let tier = number(event, "compileLevel");
-    let named = text(event, &["compiler"]).or_else(|| text(event, &["compiler", "compiler"])).and_then(Compiler::named);
+    let named = text(event, &["compiler"])
+        .or_else(|| text(event, &["compiler", "compiler"]))
+        .and_then(Compiler::named);
     reading.saw_start(id, method, date(event, clock));
     reading.compile(Compilation {
-        compiler: named.or_else(|| thread_compiler(event)).or(tier.map(Compiler::of_tier)),
+        compiler: named
+            .or_else(|| thread_compiler(event))
+            .or(tier.map(Compiler::of_tier)),
         tier,
         is_osr: flag(event, "isOsr") == Some(true),
-        outcome: Some(if has_code { Outcome::Compiled } else { Outcome::Failed }),
-        microseconds: number(event, "duration").map(|ticks| (seconds(ticks, clock) * 1e6).round() as u32),
+        outcome: Some(if has_code {
+            Outcome::Compiled
+        } else {
+            Outcome::Failed
+        }),
+        microseconds: number(event, "duration")
+            .map(|ticks| (seconds(ticks, clock) * 1e6).round() as u32),
         inlined_bytes: number(event, "inlinedBytes").filter(|_| has_code),
         machine_code: number(event, "codeSize").filter(|_| has_code),
         ..Compilation::new(id, method)

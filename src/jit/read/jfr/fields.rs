@@ -7,7 +7,9 @@ use crate::jit::methods::{MethodId, Methods};
 
 pub(super) fn field<'a>(value: &Accessor<'a>, path: &[&str]) -> Option<Accessor<'a>> {
     let (first, rest) = path.split_first()?;
-    rest.iter().try_fold(value.get_field(first)?, |value, name| value.get_field(name))?.resolve()
+    rest.iter()
+        .try_fold(value.get_field(first)?, |value, name| value.get_field(name))?
+        .resolve()
 }
 
 pub(super) fn text<'a>(value: &Accessor<'a>, path: &[&str]) -> Option<&'a str> {
@@ -20,7 +22,9 @@ pub(super) fn flag(value: &Accessor<'_>, name: &str) -> Option<bool> {
 
 /// Widths differ between JDKs.
 pub(super) fn number<T: TryFrom<i64>>(value: &Accessor<'_>, name: &str) -> Option<T> {
-    let ValueDescriptor::Primitive(primitive) = value.get_field(name)?.value else { return None };
+    let ValueDescriptor::Primitive(primitive) = value.get_field(name)?.value else {
+        return None;
+    };
     let wide = match *primitive {
         Primitive::Long(number) => number,
         Primitive::Integer(number) => number.into(),

@@ -35,7 +35,11 @@ impl Header {
     fn parse(bytes: &[u8]) -> Option<Self> {
         let bytes = bytes.first_chunk::<HEADER_LENGTH>()?;
         let number = |at: usize| Some(u64::from_be_bytes(*bytes[at..].first_chunk()?));
-        Some(Self { size: number(8)?, has_metadata: number(24)? != 0, is_unfinished: bytes[64] != 0 })
+        Some(Self {
+            size: number(8)?,
+            has_metadata: number(24)? != 0,
+            is_unfinished: bytes[64] != 0,
+        })
     }
 }
 
@@ -53,17 +57,26 @@ pub(super) fn read(reading: &mut Reading, source: &mut dyn Read) -> Result<(), E
             // `record` says itself which JVMs left no samples.
             return match reading.file.origin {
                 Origin::Record => Ok(()),
-                Origin::User => Err(fault("the recording is cut off: the JVM ended before it wrote this chunk")),
+                Origin::User => Err(fault(
+                    "the recording is cut off: the JVM ended before it wrote this chunk",
+                )),
             };
         }
         if header.size > CHUNK_BYTES {
-            return Err(fault("a chunk of the recording is larger than the limit of 1 GiB"));
+            return Err(fault(
+                "a chunk of the recording is larger than the limit of 1 GiB",
+            ));
         }
-        source.take(header.size.saturating_sub(HEADER_LENGTH as u64)).read_to_end(&mut chunk)?;
+        source
+            .take(header.size.saturating_sub(HEADER_LENGTH as u64))
+            .read_to_end(&mut chunk)?;
         if chunk.len() as u64 != header.size {
             return Err(fault("the recording is cut off"));
         }
-        if validate::validate(&mut chunk).and_then(|()| read_chunk(reading, &chunk)).is_none() {
+        if validate::validate(&mut chunk)
+            .and_then(|()| read_chunk(reading, &chunk))
+            .is_none()
+        {
             return Err(fault("this chunk of the recording is damaged"));
         }
         reading.end_part();
@@ -77,7 +90,14 @@ pub(super) fn read(reading: &mut Reading, source: &mut dyn Read) -> Result<(), E
 fn read_chunk(reading: &mut Reading, bytes: &[u8]) -> Option<()> {
     let (mut reader, chunk) = JfrReader::new(Cursor::new(bytes)).chunks().next()?.ok()?;
     reading.part.kind = FileKind::Recording;
-    reading.part.process = process_in_name(&reading.file.path.file_name().unwrap_or_default().to_string_lossy());
+    reading.part.process = process_in_name(
+        &reading
+            .file
+            .path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy(),
+    );
     let (mut samples, mut events) = (SampleReader::new(&chunk), 0);
     for event in reader.events(&chunk) {
         let event = event.ok()?;
@@ -88,7 +108,9 @@ fn read_chunk(reading: &mut Reading, bytes: &[u8]) -> Option<()> {
             "jdk.Compilation" => compiler_events::compilation(reading, &value, &chunk.header),
             "jdk.JVMInformation" => read_jvm(reading, &value),
             "jdk.LongFlag" | "jdk.IntFlag" => {
-                if let (Some(name), Some(value)) = (text(&value, &["name"]), number(&value, "value")) {
+                if let (Some(name), Some(value)) =
+                    (text(&value, &["name"]), number(&value, "value"))
+                {
                     reading.part.settings.set(name, value);
                 }
             }
@@ -98,22 +120,36 @@ fn read_chunk(reading: &mut Reading, bytes: &[u8]) -> Option<()> {
     samples.finish(reading);
     let start = chunk.header.start_time_nanos;
     let time = start..start.saturating_add(chunk.header.duration_nanos);
-    reading.part.chunk = Some(Chunk { time, start_ticks: chunk.header.start_ticks, events });
+    reading.part.chunk = Some(Chunk {
+        time,
+        start_ticks: chunk.header.start_ticks,
+        events,
+    });
     Some(())
 }
 
 fn read_jvm(reading: &mut Reading, event: &Accessor<'_>) {
     let part = &mut reading.part;
-    part.process = number(event, "pid").filter(|&process| process > 0).or(part.process);
+    part.process = number(event, "pid")
+        .filter(|&process| process > 0)
+        .or(part.process);
     part.started = number(event, "jvmStartTime").filter(|&date| date > 0);
-    part.settings.read_version(text(event, &["jvmVersion"]).unwrap_or_default());
+    part.settings
+        .read_version(text(event, &["jvmVersion"]).unwrap_or_default());
     for field in ["jvmFlags", "jvmArguments"] {
-        part.settings.read_flags(text(event, &[field]).unwrap_or_default());
+        part.settings
+            .read_flags(text(event, &[field]).unwrap_or_default());
     }
 }
 
 /// From `samples-pid123.jfr`, or the JVM's own `hotspot-pid-123-id-1-….jfr`.
 fn process_in_name(name: &str) -> Option<u32> {
-    let digits = name.strip_prefix("samples-pid").or(name.strip_prefix("hotspot-pid-"))?;
-    digits.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+    let digits = name
+        .strip_prefix("samples-pid")
+        .or(name.strip_prefix("hotspot-pid-"))?;
+    digits
+        .split(|letter: char| !letter.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
 }

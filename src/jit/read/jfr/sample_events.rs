@@ -36,17 +36,27 @@ struct Stack {
 
 impl SampleReader {
     pub fn new(chunk: &Chunk) -> Self {
-        let is_async_profiler = chunk.metadata.type_pool.get_types().any(|kind| kind.name().starts_with("profiler."));
-        Self { is_async_profiler, stacks: HashMap::default(), period: 1 }
+        let is_async_profiler = chunk
+            .metadata
+            .type_pool
+            .get_types()
+            .any(|kind| kind.name().starts_with("profiler."));
+        Self {
+            is_async_profiler,
+            stacks: HashMap::default(),
+            period: 1,
+        }
     }
 
     fn sampler(&self, name: &str, event: &Accessor<'_>) -> Option<Sampler> {
         match name {
             // async-profiler gives a thread's state only when it samples by the wall clock.
-            "jdk.ExecutionSample" if self.is_async_profiler => match text(event, &["state", "name"]) {
-                Some("STATE_RUNNABLE" | "STATE_SLEEPING") => Some(Sampler::AsyncWall),
-                _ => Some(Sampler::AsyncCpu),
-            },
+            "jdk.ExecutionSample" if self.is_async_profiler => {
+                match text(event, &["state", "name"]) {
+                    Some("STATE_RUNNABLE" | "STATE_SLEEPING") => Some(Sampler::AsyncWall),
+                    _ => Some(Sampler::AsyncCpu),
+                }
+            }
             "jdk.ExecutionSample" => Some(Sampler::Execution),
             "jdk.CPUTimeSample" | "jdk.CPUTimeSamplesLost" => Some(Sampler::CpuTime),
             "jdk.NativeMethodSample" => Some(Sampler::NativeMethod),
@@ -56,19 +66,42 @@ impl SampleReader {
     }
 
     pub fn read(&mut self, reading: &mut Reading, name: &str, event: &Accessor<'_>) {
-        let Some(sampler) = self.sampler(name, event) else { return };
-        let stack = self.stacks.entry(stack_number(event)).or_insert_with(|| Stack::read(reading, event));
+        let Some(sampler) = self.sampler(name, event) else {
+            return;
+        };
+        let stack = self
+            .stacks
+            .entry(stack_number(event))
+            .or_insert_with(|| Stack::read(reading, event));
         if stack.is_our_profilers {
             return;
         }
-        let count = number(event, "samples").or_else(|| number(event, "lostSamples")).unwrap_or(1u32).into();
+        let count = number(event, "samples")
+            .or_else(|| number(event, "lostSamples"))
+            .unwrap_or(1u32)
+            .into();
         stack.samples += count;
-        self.period = number(event, "samplingPeriod").filter(|&period| period > 0).unwrap_or(self.period);
-        let period = if sampler == Sampler::CpuTime { self.period } else { 1 };
+        self.period = number(event, "samplingPeriod")
+            .filter(|&period| period > 0)
+            .unwrap_or(self.period);
+        let period = if sampler == Sampler::CpuTime {
+            self.period
+        } else {
+            1
+        };
         let interpreted = if stack.is_interpreted { count } else { 0 };
-        reading.add_samples(sampler, stack.top, Samples { count, interpreted, weight: period.saturating_mul(count) });
+        reading.add_samples(
+            sampler,
+            stack.top,
+            Samples {
+                count,
+                interpreted,
+                weight: period.saturating_mul(count),
+            },
+        );
 
-        let thread = text(event, &["sampledThread", "javaName"]).or_else(|| text(event, &["eventThread", "javaName"]));
+        let thread = text(event, &["sampledThread", "javaName"])
+            .or_else(|| text(event, &["eventThread", "javaName"]));
         if let Some((benchmark, _)) = thread.and_then(|thread| thread.split_once(JMH_THREAD))
             && !reading.part.benchmarks.contains(benchmark)
         {
@@ -95,7 +128,12 @@ fn stack_number(event: &Accessor<'_>) -> Option<i64> {
 
 impl Stack {
     fn read(reading: &mut Reading, event: &Accessor<'_>) -> Self {
-        let frames = || field(event, &["stackTrace", "frames"]).and_then(Accessor::as_iter).into_iter().flatten();
+        let frames = || {
+            field(event, &["stackTrace", "frames"])
+                .and_then(Accessor::as_iter)
+                .into_iter()
+                .flatten()
+        };
         let top = frames().next();
         let top_method = match &top {
             Some(top) if text(top, &["method", "descriptor", "string"]) == Some(NO_DESCRIPTOR) => {
@@ -106,15 +144,19 @@ impl Stack {
         };
         let mut methods = Vec::new();
         if reading.file.origin == Origin::Record {
-            methods.extend(frames().filter_map(|frame| method(&mut reading.methods, &frame, "method")));
+            methods.extend(
+                frames().filter_map(|frame| method(&mut reading.methods, &frame, "method")),
+            );
         }
         // The recorder works on threads of its own, and on the main thread before the program does.
         let mut outermost_first = methods.iter().rev().map(|&method| &reading.methods[method]);
-        let first_actor = outermost_first.find(|method| method.is_of_recorder() || !method.is_of_jdk());
+        let first_actor =
+            outermost_first.find(|method| method.is_of_recorder() || !method.is_of_jdk());
         let is_our_profilers = first_actor.is_some_and(|method| method.is_of_recorder());
         Self {
             top: top_method.unwrap_or_else(|| reading.pseudo_method(UNRESOLVED)),
-            is_interpreted: top.is_some_and(|top| text(&top, &["type", "description"]) == Some("Interpreted")),
+            is_interpreted: top
+                .is_some_and(|top| text(&top, &["type", "description"]) == Some("Interpreted")),
             is_our_profilers,
             methods: methods.into_iter().collect(),
             samples: 0,

@@ -22,9 +22,16 @@ pub(super) fn validate(chunk: &mut [u8]) -> Option<()> {
     (header[HEADER_LENGTH - 1] & 1 == 1).then_some(())?;
 
     // A value without bytes, such as an empty structure, must not be repeated without end.
-    let mut walk = Walk { steps_left: 16 * chunk.len(), bytes: chunk, position: metadata };
+    let mut walk = Walk {
+        steps_left: 16 * chunk.len(),
+        bytes: chunk,
+        position: metadata,
+    };
     walk.metadata()?;
-    let (_, types) = JfrReader::new(Cursor::new(&*walk.bytes)).chunk_metadata().next()?.ok()?;
+    let (_, types) = JfrReader::new(Cursor::new(&*walk.bytes))
+        .chunk_metadata()
+        .next()?
+        .ok()?;
 
     let mut pool = Some(constants).filter(|&offset| offset > 0);
     while let Some(offset) = pool {
@@ -32,7 +39,11 @@ pub(super) fn validate(chunk: &mut [u8]) -> Option<()> {
         // Each pool points back at the one before it.
         pool = match walk.constants(&types.metadata)? {
             0 => None,
-            distance => Some(offset.checked_add_signed(distance.try_into().ok()?).filter(|&before| before < offset)?),
+            distance => Some(
+                offset
+                    .checked_add_signed(distance.try_into().ok()?)
+                    .filter(|&before| before < offset)?,
+            ),
         };
     }
 
@@ -40,7 +51,9 @@ pub(super) fn validate(chunk: &mut [u8]) -> Option<()> {
     while walk.position < walk.bytes.len() {
         let start = walk.position;
         let (size, kind) = (
-            usize::try_from(walk.number()?).ok().filter(|size| (1..=walk.bytes.len() - start).contains(size))?,
+            usize::try_from(walk.number()?)
+                .ok()
+                .filter(|size| (1..=walk.bytes.len() - start).contains(size))?,
             walk.number()?,
         );
         if kind != METADATA && kind != CONSTANTS {
@@ -79,7 +92,9 @@ impl Walk<'_> {
 
     /// A count of things that take at least a byte each.
     fn count(&mut self) -> Option<usize> {
-        usize::try_from(self.number()?).ok().filter(|&count| count <= self.bytes.len() - self.position)
+        usize::try_from(self.number()?)
+            .ok()
+            .filter(|&count| count <= self.bytes.len() - self.position)
     }
 
     fn numbers(&mut self, count: usize) -> Option<()> {
@@ -94,11 +109,15 @@ impl Walk<'_> {
                 let length = self.count()?;
                 let text = self.take(length)?;
                 if str::from_utf8(text).is_err() {
-                    text.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+                    text.iter_mut()
+                        .filter(|byte| !byte.is_ascii())
+                        .for_each(|byte| *byte = b'?');
                 }
             }
             4 => (0..self.count()?).try_for_each(|_| self.character())?,
-            5 => self.count().and_then(|length| self.take(length).map(drop))?,
+            5 => self
+                .count()
+                .and_then(|length| self.take(length).map(drop))?,
             _ => return None,
         }
         Some(())
@@ -123,7 +142,8 @@ impl Walk<'_> {
     fn element(&mut self, depth: u32) -> Option<()> {
         (depth < MAX_DEPTH).then_some(())?;
         self.numbers(1)?;
-        self.count().and_then(|attributes| self.numbers(2 * attributes))?;
+        self.count()
+            .and_then(|attributes| self.numbers(2 * attributes))?;
         (0..self.count()?).try_for_each(|_| self.element(depth + 1))
     }
 
@@ -135,13 +155,17 @@ impl Walk<'_> {
         self.take(1)?;
         for _ in 0..self.count()? {
             let kind = self.number()?.cast_signed();
-            (0..self.count()?).try_for_each(|_| self.numbers(1).and_then(|()| self.value(types, kind, 0)))?;
+            (0..self.count()?)
+                .try_for_each(|_| self.numbers(1).and_then(|()| self.value(types, kind, 0)))?;
         }
         Some(distance)
     }
 
     fn value(&mut self, types: &Metadata, kind: i64, depth: u32) -> Option<()> {
-        self.steps_left = self.steps_left.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
+        self.steps_left = self
+            .steps_left
+            .checked_sub(1)
+            .filter(|_| depth < MAX_DEPTH)?;
         let kind = types.type_pool.get(kind)?;
         match kind.name() {
             "int" | "long" | "short" => self.numbers(1),
@@ -153,7 +177,11 @@ impl Walk<'_> {
             _ => kind.fields.iter().try_for_each(|field| {
                 let count = if field.array_type { self.count()? } else { 1 };
                 (0..count).try_for_each(|_| {
-                    if field.constant_pool { self.numbers(1) } else { self.value(types, field.class_id, depth + 1) }
+                    if field.constant_pool {
+                        self.numbers(1)
+                    } else {
+                        self.value(types, field.class_id, depth + 1)
+                    }
                 })
             }),
         }

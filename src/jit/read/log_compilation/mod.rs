@@ -24,12 +24,20 @@ use crate::jit::settings;
 use task::Task;
 
 /// A log that was emptied while it was written has lost its first element, so any common one will do.
-const TELLING_TAGS: [&str; 5] =
-    ["<hotspot_log ", "<hotspot_log>", "<start_compile_thread ", "<task compile_id=", "<nmethod compile_id="];
+const TELLING_TAGS: [&str; 5] = [
+    "<hotspot_log ",
+    "<hotspot_log>",
+    "<start_compile_thread ",
+    "<task compile_id=",
+    "<nmethod compile_id=",
+];
 
 pub(super) fn recognises(head: &str) -> bool {
-    head.lines().any(|line| TELLING_TAGS.iter().any(|tag| line.trim_start().starts_with(tag)))
-        || head.trim_start().starts_with("<?xml") && head.contains("<hotspot_log")
+    head.lines().any(|line| {
+        TELLING_TAGS
+            .iter()
+            .any(|tag| line.trim_start().starts_with(tag))
+    }) || head.trim_start().starts_with("<?xml") && head.contains("<hotspot_log")
 }
 
 pub(super) fn read(reading: &mut Reading, source: &mut dyn BufRead) -> Result<(), Error> {
@@ -38,7 +46,9 @@ pub(super) fn read(reading: &mut Reading, source: &mut dyn BufRead) -> Result<()
     let outcome = for_each_event(source, |event| match event {
         // A compilation that was still running when the JVM exited. It ends wherever it had got to.
         Event::CData(fragment) => {
-            let _ = for_each_event(&mut fragment.as_bytes(), |event| reader.event(reading, &event));
+            let _ = for_each_event(&mut fragment.as_bytes(), |event| {
+                reader.event(reading, &event)
+            });
         }
         other => reader.event(reading, &other),
     });
@@ -87,7 +97,8 @@ impl Reader {
             },
             Event::Text(text) if self.content != Content::Ignored => self.text(reading, text),
             Event::GeneralRef(name) if self.content != Content::Ignored => {
-                self.line.push_str(quick_xml::escape::resolve_xml_entity(name).unwrap_or_default());
+                self.line
+                    .push_str(quick_xml::escape::resolve_xml_entity(name).unwrap_or_default());
             }
             _ => {}
         }
@@ -125,7 +136,9 @@ impl Reader {
     fn start(&mut self, reading: &mut Reading, tag: &BytesStart<'_>) {
         match tag.name().0 {
             "task" => self.task.start(reading, tag, self.thread),
-            "task_queued" if reading.file.origin == Origin::Record => queued(reading, tag, self.writer),
+            "task_queued" if reading.file.origin == Origin::Record => {
+                queued(reading, tag, self.writer)
+            }
             "writer" => self.writer = number(attributes(tag, ["thread"])[0]).unwrap_or(0),
             "nmethod" => {
                 if let Some(compilation) = installed_code(reading, tag) {
@@ -154,7 +167,10 @@ impl Reader {
             }
             "thread_logfile" => {
                 let [name] = attributes(tag, ["filename"]);
-                reading.file.thread_logs.extend(name.map(|name| unescape(name).into_owned().into()));
+                reading
+                    .file
+                    .thread_logs
+                    .extend(name.map(|name| unescape(name).into_owned().into()));
             }
             // The JVM is appending the thread logs, and deletes each as it goes.
             "compilation_log" => reading.file.thread_logs.clear(),
@@ -165,7 +181,11 @@ impl Reader {
     fn finish(mut self, reading: &mut Reading) {
         self.task.end(reading);
         self.end_line(reading);
-        let printed = Part { process: reading.part.process, started: reading.part.started, ..self.printed_part };
+        let printed = Part {
+            process: reading.part.process,
+            started: reading.part.started,
+            ..self.printed_part
+        };
         // -XX:+LogVMOutput alone is a text log in a wrapper.
         if reading.part.sightings.is_empty() {
             reading.file.kind = printed.kind;
@@ -178,9 +198,17 @@ impl Reader {
 
 fn queued(reading: &mut Reading, tag: &BytesStart<'_>, thread: u64) {
     let [spelled, bytes, stamp] = attributes(tag, ["method", "bytes", "stamp"]);
-    let method = spelled.and_then(|spelled| spelling::method(&mut reading.methods, spelled, number(bytes)));
-    let (Some(method), Some(time)) = (method, stamp.and_then(seconds_as_milliseconds)) else { return };
-    reading.part.queued_by_thread.entry(thread).or_default().insert(method);
+    let method =
+        spelled.and_then(|spelled| spelling::method(&mut reading.methods, spelled, number(bytes)));
+    let (Some(method), Some(time)) = (method, stamp.and_then(seconds_as_milliseconds)) else {
+        return;
+    };
+    reading
+        .part
+        .queued_by_thread
+        .entry(thread)
+        .or_default()
+        .insert(method);
     if reading.methods[method].is_of_jdk() {
         reading.part.first_queued.entry(method).or_insert(time);
     } else {
@@ -189,15 +217,39 @@ fn queued(reading: &mut Reading, tag: &BytesStart<'_>, thread: u64) {
 }
 
 fn installed_code(reading: &mut Reading, tag: &BytesStart<'_>) -> Option<Compilation> {
-    let [id, kind, compiler, tier, entry, spelled, bytes, count, stamp] = attributes(
+    let [
+        id,
+        kind,
+        compiler,
+        tier,
+        entry,
+        spelled,
+        bytes,
+        count,
+        stamp,
+    ] = attributes(
         tag,
-        ["compile_id", "compile_kind", "compiler", "level", "entry", "method", "bytes", "count", "stamp"],
+        [
+            "compile_id",
+            "compile_kind",
+            "compiler",
+            "level",
+            "entry",
+            "method",
+            "bytes",
+            "count",
+            "stamp",
+        ],
     );
     let method = spelling::method(&mut reading.methods, spelled?, number(bytes))?;
     let entry = entry.and_then(hexadecimal);
     let is_wrapper = kind == Some("c2n") || tier == Some("0");
     Some(Compilation {
-        compiler: if is_wrapper { Some(Compiler::Native) } else { compiler.and_then(Compiler::named) },
+        compiler: if is_wrapper {
+            Some(Compiler::Native)
+        } else {
+            compiler.and_then(Compiler::named)
+        },
         tier: number(tier),
         is_osr: kind == Some("osr"),
         outcome: Some(Outcome::Live),
@@ -213,9 +265,20 @@ fn installed_code(reading: &mut Reading, tag: &BytesStart<'_>) -> Option<Compila
 fn code_size(tag: &BytesStart<'_>, entry: u64) -> Option<u32> {
     let [address, ends @ ..] = attributes(
         tag,
-        ["address", "size", "oops_offset", "metadata_offset", "scopes_data_offset", "scopes_pcs_offset"],
+        [
+            "address",
+            "size",
+            "oops_offset",
+            "metadata_offset",
+            "scopes_data_offset",
+            "scopes_pcs_offset",
+        ],
     );
     let start = entry.checked_sub(hexadecimal(address?)?)?;
-    let end = ends.into_iter().filter_map(number::<u64>).filter(|&offset| offset > start).min()?;
+    let end = ends
+        .into_iter()
+        .filter_map(number::<u64>)
+        .filter(|&offset| offset > start)
+        .min()?;
     (end - start).try_into().ok()
 }

@@ -30,7 +30,13 @@ impl Symbols {
     pub fn define(&mut self, id: u32, text: &str, size: Option<u32>) {
         let start = self.text.len();
         self.text.push_str(text);
-        self.by_id.insert(id, Symbol { text: start..self.text.len(), size });
+        self.by_id.insert(
+            id,
+            Symbol {
+                text: start..self.text.len(),
+                size,
+            },
+        );
     }
 
     fn get(&self, id: u32) -> Option<&str> {
@@ -51,16 +57,25 @@ impl Symbols {
     }
 
     fn descriptor(&self, parameters: &str, result: &str) -> Option<String> {
-        let parameters: String =
-            parameters.split_whitespace().map(|id| self.type_descriptor(id)).collect::<Option<_>>()?;
+        let parameters: String = parameters
+            .split_whitespace()
+            .map(|id| self.type_descriptor(id))
+            .collect::<Option<_>>()?;
         Some(format!("({parameters}){}", self.type_descriptor(result)?))
     }
 
     pub fn method(&self, methods: &mut Methods, id: u32) -> Option<MethodId> {
         let tag = BytesStart::from_content(self.get(id)?, 0);
-        let [holder, name, result, parameters] = attributes(&tag, ["holder", "name", "return", "arguments"]);
-        let descriptor = result.and_then(|result| self.descriptor(parameters.unwrap_or_default(), result));
+        let [holder, name, result, parameters] =
+            attributes(&tag, ["holder", "name", "return", "arguments"]);
+        let descriptor =
+            result.and_then(|result| self.descriptor(parameters.unwrap_or_default(), result));
         let class = unescape(self.get(number(holder)?)?);
-        Some(methods.id(&class, &unescape(name?), descriptor.as_deref(), self.size(id)))
+        Some(methods.id(
+            &class,
+            &unescape(name?),
+            descriptor.as_deref(),
+            self.size(id),
+        ))
     }
 }

@@ -84,10 +84,23 @@ impl Task {
 
     pub fn start(&mut self, reading: &mut Reading, tag: &BytesStart<'_>, thread: Option<Compiler>) {
         self.end(reading);
-        let [id, spelled, bytes, count, tier, osr_offset, stamp] =
-            attributes(tag, ["compile_id", "method", "bytes", "count", "level", "osr_bci", "stamp"]);
-        let method = spelled.and_then(|spelled| spelling::method(&mut reading.methods, spelled, number(bytes)));
-        let (Some(id), Some(method)) = (number(id), method) else { return };
+        let [id, spelled, bytes, count, tier, osr_offset, stamp] = attributes(
+            tag,
+            [
+                "compile_id",
+                "method",
+                "bytes",
+                "count",
+                "level",
+                "osr_bci",
+                "stamp",
+            ],
+        );
+        let method = spelled
+            .and_then(|spelled| spelling::method(&mut reading.methods, spelled, number(bytes)));
+        let (Some(id), Some(method)) = (number(id), method) else {
+            return;
+        };
         // The highest tier is not stated.
         let tier = number(tier).unwrap_or(4);
         self.started = stamp.and_then(seconds_as_milliseconds);
@@ -137,7 +150,10 @@ impl Task {
             "method" => self.define_method(reading, tag),
             "parse" => {
                 if let Some(method) = number(attributes(tag, ["method"])[0]) {
-                    self.frames.push(Frame { method, ..Frame::default() });
+                    self.frames.push(Frame {
+                        method,
+                        ..Frame::default()
+                    });
                 }
             }
             "call" => self.call(tag),
@@ -149,12 +165,25 @@ impl Task {
             "late_inline" => self.late_frame = None,
             "jvms" if self.late_frame.is_none() => {
                 let [method, offset] = attributes(tag, ["method", "bci"]);
-                self.late_frame = number(method).map(|method| Frame { method, offset: number(offset), most_calls: 0 });
+                self.late_frame = number(method).map(|method| Frame {
+                    method,
+                    offset: number(offset),
+                    most_calls: 0,
+                });
             }
             "inline_success" | "inline_fail" => {
                 let text = unescape(attributes(tag, ["reason"])[0].unwrap_or_default());
-                let compiler = self.compilation.and_then(|compilation| compilation.compiler);
-                reading.decide(Decision { compiler, text: &text, inlined: Some(name == "inline_success") }, self);
+                let compiler = self
+                    .compilation
+                    .and_then(|compilation| compilation.compiler);
+                reading.decide(
+                    Decision {
+                        compiler,
+                        text: &text,
+                        inlined: Some(name == "inline_success"),
+                    },
+                    self,
+                );
             }
             "task_done" => self.done(tag),
             _ => {}
@@ -162,7 +191,10 @@ impl Task {
     }
 
     fn call(&mut self, tag: &BytesStart<'_>) {
-        let [method, count, first, second] = attributes(tag, ["method", "count", "receiver_count", "receiver2_count"]);
+        let [method, count, first, second] = attributes(
+            tag,
+            ["method", "count", "receiver_count", "receiver2_count"],
+        );
         let site_calls = number(count);
         // A virtual call is followed by one for each receiver, which repeats the count of the whole site.
         let share = if first.is_some() {
@@ -173,7 +205,11 @@ impl Task {
             self.receivers = [later, None];
             next
         };
-        self.latest_call = number(method).map(|method| LatestCall { method, calls: share.or(site_calls), site_calls });
+        self.latest_call = number(method).map(|method| LatestCall {
+            method,
+            calls: share.or(site_calls),
+            site_calls,
+        });
         if let Some(frame) = self.frames.last_mut() {
             frame.most_calls = frame.most_calls.max(site_calls.unwrap_or(0));
         }
@@ -185,15 +221,23 @@ impl Task {
         self.symbols.define(id, tag.attributes_raw(), number(bytes));
         reading.saw_callee(number(bytes), |methods| {
             // HotSpot writes a count of 1 for a method that was never called.
-            Some((self.symbols.method(methods, id)?, self.symbols.invocations(id) > Some(1)))
+            Some((
+                self.symbols.method(methods, id)?,
+                self.symbols.invocations(id) > Some(1),
+            ))
         });
     }
 
     fn done(&mut self, tag: &BytesStart<'_>) {
-        let Some(compilation) = &mut self.compilation else { return };
-        let [success, size, inlined, stamp] = attributes(tag, ["success", "nmsize", "inlined_bytes", "stamp"]);
+        let Some(compilation) = &mut self.compilation else {
+            return;
+        };
+        let [success, size, inlined, stamp] =
+            attributes(tag, ["success", "nmsize", "inlined_bytes", "stamp"]);
         if let (Some(start), Some(end)) = (self.started, stamp.and_then(seconds_as_milliseconds)) {
-            compilation.microseconds = end.checked_sub(start).and_then(|milliseconds| milliseconds.checked_mul(1000));
+            compilation.microseconds = end
+                .checked_sub(start)
+                .and_then(|milliseconds| milliseconds.checked_mul(1000));
         }
         if success == Some("1") {
             compilation.outcome = Some(Outcome::Compiled);

@@ -24,7 +24,12 @@ use record::{Found, Record};
 const REFUSED: &str = "failed to inline: ";
 
 /// Reasons that no program prints by chance.
-const TELLING_REASONS: [&str; 4] = [HOT_TOO_BIG, reasons::TOO_LARGE_FOR_C1, reasons::INLINE_HOT, "no static binding"];
+const TELLING_REASONS: [&str; 4] = [
+    HOT_TOO_BIG,
+    reasons::TOO_LARGE_FOR_C1,
+    reasons::INLINE_HOT,
+    "no static binding",
+];
 
 /// The JVM indents every call further than this. With less, the indents were lost and show no tree.
 const LEAST_INDENT: usize = 8;
@@ -71,7 +76,8 @@ impl Call for PrintedCall<'_> {
     }
 
     fn caller(&self, methods: &mut Methods) -> Option<MethodId> {
-        self.caller.map(|caller| methods.id(&caller.class, &caller.name, None, caller.size))
+        self.caller
+            .map(|caller| methods.id(&caller.class, &caller.name, None, caller.size))
     }
 
     fn offset(&self) -> Option<u16> {
@@ -81,11 +87,20 @@ impl Call for PrintedCall<'_> {
 
 impl Reader {
     /// The kind of log that the line is from, if it is from one.
-    pub fn read_line(&mut self, reading: &mut Reading, line: &str, number: u64) -> Option<FileKind> {
+    pub fn read_line(
+        &mut self,
+        reading: &mut Reading,
+        line: &str,
+        number: u64,
+    ) -> Option<FileKind> {
         // Editors and web pages put these in the place of spaces. How many a tab stood for is unknown.
         if memchr::memchr2(b'\t', 0xA0, line.as_bytes()).is_some() {
             if line.contains('\t') {
-                return self.read_line(reading, &line.split_whitespace().collect::<Vec<_>>().join(" "), number);
+                return self.read_line(
+                    reading,
+                    &line.split_whitespace().collect::<Vec<_>>().join(" "),
+                    number,
+                );
             }
             if line.contains('\u{a0}') {
                 return self.read_line(reading, &line.replace('\u{a0}', " "), number);
@@ -102,12 +117,17 @@ impl Reader {
                 Found::Other { after } => (rest, is_torn) = (after, true),
             }
         }
-        let has_lost_decision = (is_torn || !has_record) && self.read_leftover(reading, rest, number);
+        let has_lost_decision =
+            (is_torn || !has_record) && self.read_leftover(reading, rest, number);
         self.has_records |= has_record;
         if !has_record && !has_lost_decision {
             return None;
         }
-        Some(if line.starts_with('[') { FileKind::UnifiedLog } else { FileKind::PrintCompilation })
+        Some(if line.starts_with('[') {
+            FileKind::UnifiedLog
+        } else {
+            FileKind::PrintCompilation
+        })
     }
 
     fn read_record(&mut self, reading: &mut Reading, record: &Record<'_>) -> bool {
@@ -119,9 +139,14 @@ impl Reader {
         let pasted = reasons::known(record.after.trim_ascii_start().trim_start_matches(REFUSED));
         match (Header::parse(record.before), pasted) {
             // C1's reasons may land behind another thread's header. C2 prints under a lock.
-            (Some(header), None | Some(Decision { compiler: Some(Compiler::C1), .. })) => {
-                compile(reading, record, &header)
-            }
+            (
+                Some(header),
+                None
+                | Some(Decision {
+                    compiler: Some(Compiler::C1),
+                    ..
+                }),
+            ) => compile(reading, record, &header),
             (_, Some(decision)) => self.decide(reading, record, decision, Place::default()),
             (None, None) => return false,
         }
@@ -131,47 +156,88 @@ impl Reader {
     fn place(&self, record: &Record<'_>) -> Option<Place> {
         let before = record.before.trim_ascii_end();
         // JDK 25 puts the second receiver of a call on the first one's line.
-        if before.ends_with("callee changed to") && !record.after.trim_ascii_start().starts_with('\\') {
+        if before.ends_with("callee changed to")
+            && !record.after.trim_ascii_start().starts_with('\\')
+        {
             return Some(self.latest_place);
         }
         let sign = memchr::memrchr(b'@', before.as_bytes())?;
         let offset: i32 = before[sign + 1..].trim_ascii_start().parse().ok()?;
         // -Xlog's decorators and grep's line numbers vary in width, so the depth counts from their end.
         let start = memchr::memrchr2(b']', b':', &before.as_bytes()[..sign]).unwrap_or(0);
-        Some(Place { column: sign - start, offset: offset.try_into().ok() })
+        Some(Place {
+            column: sign - start,
+            offset: offset.try_into().ok(),
+        })
     }
 
     /// The reason behind a callee's size.
     fn reason<'a>(&mut self, record: &Record<'a>) -> Decision<'a> {
         let text = record.after.trim_ascii_start();
-        let (text, is_marked) = text.strip_prefix(REFUSED).map_or((text, false), |text| (text, true));
+        let (text, is_marked) = text
+            .strip_prefix(REFUSED)
+            .map_or((text, false), |text| (text, true));
         self.marks_refusals |= is_marked;
         if let Some(known) = reasons::known(text) {
-            return Decision { inlined: if is_marked { Some(false) } else { known.inlined }, ..known };
+            return Decision {
+                inlined: if is_marked {
+                    Some(false)
+                } else {
+                    known.inlined
+                },
+                ..known
+            };
         }
         // What follows with less space is the program's output, or the flags of the next record.
-        let has_gap =
-            record.after.starts_with("  ") || (record.after.starts_with(' ') && !record.before.contains("  "));
-        if has_gap && text.starts_with(|first: char| first.is_ascii_alphabetic()) && !text.starts_with("s ") {
+        let has_gap = record.after.starts_with("  ")
+            || (record.after.starts_with(' ') && !record.before.contains("  "));
+        if has_gap
+            && text.starts_with(|first: char| first.is_ascii_alphabetic())
+            && !text.starts_with("s ")
+        {
             let text = text.split("  ").next().unwrap_or(text).trim_ascii_end();
-            return Decision { compiler: None, text, inlined: self.marks_refusals.then_some(!is_marked) };
+            return Decision {
+                compiler: None,
+                text,
+                inlined: self.marks_refusals.then_some(!is_marked),
+            };
         }
-        Decision { compiler: Some(Compiler::C1), text: reasons::UNSTATED, inlined: Some(record.size.is_some()) }
+        Decision {
+            compiler: Some(Compiler::C1),
+            text: reasons::UNSTATED,
+            inlined: Some(record.size.is_some()),
+        }
     }
 
-    fn decide(&mut self, reading: &mut Reading, record: &Record<'_>, decision: Decision<'_>, place: Place) {
+    fn decide(
+        &mut self,
+        reading: &mut Reading,
+        record: &Record<'_>,
+        decision: Decision<'_>,
+        place: Place,
+    ) {
         self.latest_place = place;
         self.depth = self.tree[..self.depth].partition_point(|outer| outer.column < place.column);
         // C1's lines come one at a time, mixed with those of other threads. C2 prints its whole tree at once.
-        let caller = self.tree[..self.depth]
-            .last()
-            .filter(|outer| outer.column + 2 == place.column && decision.compiler == Some(Compiler::C2));
-        let call = PrintedCall { record, caller, offset: place.offset };
+        let caller = self.tree[..self.depth].last().filter(|outer| {
+            outer.column + 2 == place.column && decision.compiler == Some(Compiler::C2)
+        });
+        let call = PrintedCall {
+            record,
+            caller,
+            offset: place.offset,
+        };
         reading.decide(decision, &call);
-        reading.saw_callee(record.size, |methods| Some((call.callee(methods)?, reasons::proves_call(decision.text))));
+        reading.saw_callee(record.size, |methods| {
+            Some((call.callee(methods)?, reasons::proves_call(decision.text)))
+        });
 
-        if decision.inlined == Some(true) && decision.compiler != Some(Compiler::C1) && place.column >= LEAST_INDENT {
-            self.tree.resize_with(self.tree.len().max(self.depth + 1), Inlined::default);
+        if decision.inlined == Some(true)
+            && decision.compiler != Some(Compiler::C1)
+            && place.column >= LEAST_INDENT
+        {
+            self.tree
+                .resize_with(self.tree.len().max(self.depth + 1), Inlined::default);
             let entry = &mut self.tree[self.depth];
             entry.column = place.column;
             entry.size = record.size;
@@ -183,8 +249,11 @@ impl Reader {
 
     /// Counts a decision whose method was torn off or cannot be read. Returns whether there is one.
     fn read_leftover(&self, reading: &mut Reading, text: &str, number: u64) -> bool {
-        let last = text.rsplit_once("   ").map_or("", |(_, last)| last.trim_start_matches(REFUSED));
-        let torn = reasons::known(last).filter(|known| known.text == last && known.text != reasons::UNSTATED);
+        let last = text
+            .rsplit_once("   ")
+            .map_or("", |(_, last)| last.trim_start_matches(REFUSED));
+        let torn = reasons::known(last)
+            .filter(|known| known.text == last && known.text != reasons::UNSTATED);
         if let Some(decision) = torn.filter(|_| self.has_records) {
             reading.count_decision(decision);
             reading.file.torn_findings += u64::from(decision.text == HOT_TOO_BIG);
@@ -199,10 +268,17 @@ impl Reader {
 }
 
 fn compile(reading: &mut Reading, record: &Record<'_>, header: &Header) {
-    let osr = record.name.rsplit_once(" @ ").and_then(|(name, offset)| Some((name, offset.parse::<i32>().ok()?)));
+    let osr = record
+        .name
+        .rsplit_once(" @ ")
+        .and_then(|(name, offset)| Some((name, offset.parse::<i32>().ok()?)));
     let name = osr.map_or(record.name, |(name, _)| name);
     // The JVM's method handle helpers have their shape behind their name.
-    let name = if record.is_native { name.split('(').next().unwrap_or(name) } else { name };
+    let name = if record.is_native {
+        name.split('(').next().unwrap_or(name)
+    } else {
+        name
+    };
     let method = reading.methods.id(record.class, name, None, record.size);
 
     let note = record.after.trim_ascii_start();
@@ -218,7 +294,10 @@ fn compile(reading: &mut Reading, record: &Record<'_>, header: &Header) {
     let compiler = if record.is_native {
         Compiler::Native
     } else {
-        header.compiler.or(header.tier.map(Compiler::of_tier)).unwrap_or(Compiler::C2)
+        header
+            .compiler
+            .or(header.tier.map(Compiler::of_tier))
+            .unwrap_or(Compiler::C2)
     };
     reading.compile(Compilation {
         compiler: Some(compiler),

@@ -82,14 +82,22 @@ fn slow_settings(folders: &Folders) -> PathBuf {
 }
 
 impl Jfr {
-    pub fn new(folders: &Folders, java: Option<&Java<'_>>, arguments: &[OsString]) -> io::Result<Self> {
+    pub fn new(
+        folders: &Folders,
+        java: Option<&Java<'_>>,
+        arguments: &[OsString],
+    ) -> io::Result<Self> {
         folders.swap_in(&settings(folders), SETTINGS)?;
         folders.swap_in(&slow_settings(folders), &SETTINGS.replace("10 ms", "20 ms"))?;
         let first_arguments = match java {
             Some(java) if !may_clash(arguments) => starting_arguments(java, folders),
             _ => Vec::new(),
         };
-        Ok(Self { first_arguments, began: SystemTime::now(), starters: BTreeMap::new() })
+        Ok(Self {
+            first_arguments,
+            began: SystemTime::now(),
+            starters: BTreeMap::new(),
+        })
     }
 
     /// Says why, if the JVM's samples are missing.
@@ -102,17 +110,28 @@ impl Jfr {
         let is_recording = matches!(start, Start::Recording);
         // A start that got no answer in time may have happened since.
         if !jvm.has_ended && matches!(start, Start::Recording | Start::Unanswered) {
-            stop(jvm, Some(&folders.inbox.join(format!("stopped-pid-{}-.jfr", jvm.process))));
+            stop(
+                jvm,
+                Some(
+                    &folders
+                        .inbox
+                        .join(format!("stopped-pid-{}-.jfr", jvm.process)),
+                ),
+            );
         }
         let dumps = dumps(jvm, folders);
         let mut files = dumps.clone();
         if files.is_empty() && is_recording {
             files = match repository::emergency_dump(jvm, self.began) {
                 Some(dump) => vec![dump],
-                None => repository::find(jvm, self.began).map(|found| repository::chunks(&found)).unwrap_or_default(),
+                None => repository::find(jvm, self.began)
+                    .map(|found| repository::chunks(&found))
+                    .unwrap_or_default(),
             };
         }
-        let result = folders.results.join(format!("samples-pid{}.jfr", jvm.process));
+        let result = folders
+            .results
+            .join(format!("samples-pid{}.jfr", jvm.process));
         let copied = fs::File::create(&result).and_then(|mut out| samples::copy(&files, &mut out));
         for dump in dumps {
             let _ = fs::remove_file(dump);
@@ -123,8 +142,12 @@ impl Jfr {
         let copied = copied.map_err(|error| error.to_string())?;
         match start {
             Start::Refused(cause) => Err(cause),
-            Start::Unanswered if copied.chunks == 0 => Err("it did not answer when JFR was to start".to_owned()),
-            Start::Recording if copied.chunks == 0 => Err("it ended before JFR had written any".to_owned()),
+            Start::Unanswered if copied.chunks == 0 => {
+                Err("it did not answer when JFR was to start".to_owned())
+            }
+            Start::Recording if copied.chunks == 0 => {
+                Err("it ended before JFR had written any".to_owned())
+            }
             Start::Recording | Start::Unanswered | Start::TooLate => Ok(()),
         }
     }
@@ -140,7 +163,11 @@ impl Driver for Jfr {
             if let Some(starter) = self.starters.get(&jvm.process) {
                 starter.is_wanted.store(!jvm.has_ended, SeqCst);
             } else if !jvm.has_ended && jvm.head.is_some() && !has_our_argument(jvm, folders) {
-                self.starters.extend(Starter::spawn(jvm, folders).ok().map(|starter| (jvm.process, starter)));
+                self.starters.extend(
+                    Starter::spawn(jvm, folders)
+                        .ok()
+                        .map(|starter| (jvm.process, starter)),
+                );
             }
         }
     }
@@ -152,17 +179,29 @@ impl Driver for Jfr {
         let mut by_cause = BTreeMap::<String, Vec<String>>::new();
         for jvm in jvms.iter() {
             if let Err(cause) = self.collect(jvm, folders) {
-                by_cause.entry(cause).or_default().push(jvm.process.to_string());
+                by_cause
+                    .entry(cause)
+                    .or_default()
+                    .push(jvm.process.to_string());
             }
         }
         empty_settings(folders);
         remove_leftovers(folders, jvms, self.began);
-        let mut causes: Vec<_> =
-            by_cause.iter().map(|(cause, jvms)| format!("JVM {}: {cause}", jvms.join(", "))).collect();
-        if causes.is_empty() && !entries(&folders.results).iter().any(|(name, _)| name.ends_with(".jfr")) {
+        let mut causes: Vec<_> = by_cause
+            .iter()
+            .map(|(cause, jvms)| format!("JVM {}: {cause}", jvms.join(", ")))
+            .collect();
+        if causes.is_empty()
+            && !entries(&folders.results)
+                .iter()
+                .any(|(name, _)| name.ends_with(".jfr"))
+        {
             causes.push("every JVM ended before JFR had started".to_owned());
         }
-        Exported { shortfall: Some(causes.join("; ")).filter(|text| !text.is_empty()), failure_code: None }
+        Exported {
+            shortfall: Some(causes.join("; ")).filter(|text| !text.is_empty()),
+            failure_code: None,
+        }
     }
 }
 
@@ -170,8 +209,15 @@ impl Starter {
     fn spawn(jvm: &Jvm, folders: &Folders) -> io::Result<Self> {
         let process = jvm.process;
         let java_home = jvm.head.as_ref().and_then(|head| head.java_home.clone());
-        let settings = if uses_jfr_itself(jvm, folders) { slow_settings(folders) } else { settings(folders) };
-        let command = format!("JFR.start {}", parameters(&settings, &folders.inbox, "\"").join(" "));
+        let settings = if uses_jfr_itself(jvm, folders) {
+            slow_settings(folders)
+        } else {
+            settings(folders)
+        };
+        let command = format!(
+            "JFR.start {}",
+            parameters(&settings, &folders.inbox, "\"").join(" ")
+        );
         let objection = objection(jvm);
         let is_wanted = Arc::new(AtomicBool::new(true));
         let is_still_wanted = Arc::clone(&is_wanted);
@@ -183,15 +229,25 @@ impl Starter {
                 return Start::TooLate;
             }
             let answer = attach::run(process, java_home.as_deref(), &command);
-            if answer.as_ref().is_ok_and(|answer| answer.contains("Started recording")) {
+            if answer
+                .as_ref()
+                .is_ok_and(|answer| answer.contains("Started recording"))
+            {
                 return Start::Recording;
             }
-            if answer.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock) {
+            if answer
+                .as_ref()
+                .is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
+            {
                 return Start::Unanswered;
             }
             // A JVM that is on its way out fails in many ways, none of which is news.
             std::thread::sleep(Duration::from_millis(200));
-            if is_still_wanted.load(SeqCst) { Start::Refused(refusal(answer)) } else { Start::TooLate }
+            if is_still_wanted.load(SeqCst) {
+                Start::Refused(refusal(answer))
+            } else {
+                Start::TooLate
+            }
         })?;
         Ok(Self { is_wanted, thread })
     }
@@ -199,7 +255,10 @@ impl Starter {
 
 /// How a recording would harm this JVM.
 fn objection(jvm: &Jvm) -> Option<&'static str> {
-    if WRITES_ARCHIVE.iter().any(|sign| arguments(jvm).contains(sign)) {
+    if WRITES_ARCHIVE
+        .iter()
+        .any(|sign| arguments(jvm).contains(sign))
+    {
         return Some("it writes a class-data archive, which JFR would change");
     }
     // After a second recording has started beside a stock one, a thread that attaches during a collection crashes.
@@ -213,10 +272,16 @@ fn objection(jvm: &Jvm) -> Option<&'static str> {
 fn refusal(answer: io::Result<String>) -> String {
     match answer {
         Err(error) => format!("it could not be attached to: {error}"),
-        Ok(text) if text.contains("jdk.jfr not found") || text.contains("Unknown diagnostic command") => {
+        Ok(text)
+            if text.contains("jdk.jfr not found")
+                || text.contains("Unknown diagnostic command") =>
+        {
             "it has no flight recorder".to_owned()
         }
-        Ok(text) => format!("its flight recorder did not start: {}", text.trim().lines().next().unwrap_or_default()),
+        Ok(text) => format!(
+            "its flight recorder did not start: {}",
+            text.trim().lines().next().unwrap_or_default()
+        ),
     }
 }
 
@@ -234,17 +299,25 @@ fn may_clash(arguments: &[OsString]) -> bool {
     let variables = options::VARIABLES.into_iter().filter_map(std::env::var_os);
     variables.chain(arguments.iter().cloned()).any(|text| {
         let text = text.to_string_lossy();
-        let names_file = text.split_whitespace().any(|word| word.trim_start_matches(['"', '\'']).starts_with('@'));
+        let names_file = text
+            .split_whitespace()
+            .any(|word| word.trim_start_matches(['"', '\'']).starts_with('@'));
         names_file || CLASHES.iter().any(|clash| text.contains(clash))
     })
 }
 
 /// None for a JVM without the flight recorder.
 fn starting_arguments(java: &Java<'_>, folders: &Folders) -> Vec<String> {
-    let start =
-        format!("-XX:StartFlightRecording={}", parameters(&settings(folders), &folders.private_inbox, "").join(","));
+    let start = format!(
+        "-XX:StartFlightRecording={}",
+        parameters(&settings(folders), &folders.private_inbox, "").join(",")
+    );
     match java.query(&["--list-modules"]) {
-        Ok(modules) if modules.lines().any(|module| module.split('@').next() == Some("jdk.jfr")) => {
+        Ok(modules)
+            if modules
+                .lines()
+                .any(|module| module.split('@').next() == Some("jdk.jfr")) =>
+        {
             // JFR's greeting on stdout would upset whatever reads that.
             vec![start, "-Xlog:jfr*=error".to_owned()]
         }
@@ -261,8 +334,13 @@ fn arguments(jvm: &Jvm) -> &str {
 /// So it is for the command itself, and for a fork that got its parent's arguments, as under JMH.
 fn has_our_argument(jvm: &Jvm, folders: &Folders) -> bool {
     // The log escapes what is not ASCII, but the folder's own name is.
-    let run = folders.root.file_name().unwrap_or_default().to_string_lossy();
-    let after = arguments(jvm).split_once(&format!("-XX:StartFlightRecording=name={RECORDING_NAME},"));
+    let run = folders
+        .root
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let after =
+        arguments(jvm).split_once(&format!("-XX:StartFlightRecording=name={RECORDING_NAME},"));
     after.is_some_and(|(_, rest)| rest.contains(&*run))
 }
 
@@ -273,9 +351,13 @@ fn uses_jfr_itself(jvm: &Jvm, folders: &Folders) -> bool {
 /// The files that the JVM wrote when its recording ended. One that did not get that far may leave an empty file.
 fn dumps(jvm: &Jvm, folders: &Folders) -> Vec<PathBuf> {
     let part = format!("-pid-{}-", jvm.process);
-    let all = entries(&folders.inbox).into_iter().chain(entries(&folders.private_inbox));
+    let all = entries(&folders.inbox)
+        .into_iter()
+        .chain(entries(&folders.private_inbox));
     let own = all.filter(|(name, _)| name.contains(&part) && name.ends_with(".jfr"));
-    own.map(|(_, path)| path).filter(|path| path.metadata().is_ok_and(|about| about.len() > 0)).collect()
+    own.map(|(_, path)| path)
+        .filter(|path| path.metadata().is_ok_and(|about| about.len() > 0))
+        .collect()
 }
 
 /// Stops our recording and no other. If that fails, it ends with the JVM.
@@ -284,12 +366,19 @@ fn stop(jvm: &Jvm, destination: Option<&Path>) {
     if let Some(destination) = destination {
         command += &format!(" filename=\"{}\"", destination.display());
     }
-    let _ = attach::run(jvm.process, jvm.head.as_ref().and_then(|head| head.java_home.as_deref()), &command);
+    let _ = attach::run(
+        jvm.process,
+        jvm.head.as_ref().and_then(|head| head.java_home.as_deref()),
+        &command,
+    );
 }
 
 /// A later fork that gets our argument from its parent needs the file, but should take no samples.
 fn empty_settings(folders: &Folders) {
-    let _ = folders.swap_in(&settings(folders), "<configuration version=\"2.0\"></configuration>\n");
+    let _ = folders.swap_in(
+        &settings(folders),
+        "<configuration version=\"2.0\"></configuration>\n",
+    );
 }
 
 /// Removes what JFR left of JVMs that did not end normally, unless the user was recording too.
@@ -297,9 +386,13 @@ pub(in crate::record) fn remove_leftovers(folders: &Folders, jvms: &Jvms<'_>, si
     if !settings(folders).exists() {
         return;
     }
-    let is_only_ours =
-        |files: &[PathBuf]| samples::copy(files, &mut io::sink()).is_ok_and(|seen| !seen.saw_other_events);
-    for jvm in jvms.iter().filter(|jvm| jvm.has_ended && !uses_jfr_itself(jvm, folders)) {
+    let is_only_ours = |files: &[PathBuf]| {
+        samples::copy(files, &mut io::sink()).is_ok_and(|seen| !seen.saw_other_events)
+    };
+    for jvm in jvms
+        .iter()
+        .filter(|jvm| jvm.has_ended && !uses_jfr_itself(jvm, folders))
+    {
         if let Some(found) = repository::find(jvm, since)
             && is_only_ours(&repository::chunks(&found))
         {

@@ -14,19 +14,34 @@ const CLOCK_SLACK: Duration = Duration::from_secs(2);
 /// One that is older than `since` was left by an earlier process with the same id.
 pub(super) fn find(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
     let head = jvm.head.as_ref()?;
-    let parent = head.jfr_repository.as_ref().or(head.temp_folder.as_ref()).unwrap_or(&JVM_TEMP);
-    let found = entries(parent).into_iter().find(|(name, path)| is_name_for(name, jvm.process) && is_new(path, since));
+    let parent = head
+        .jfr_repository
+        .as_ref()
+        .or(head.temp_folder.as_ref())
+        .unwrap_or(&JVM_TEMP);
+    let found = entries(parent)
+        .into_iter()
+        .find(|(name, path)| is_name_for(name, jvm.process) && is_new(path, since));
     found.map(|(_, path)| path)
 }
 
 pub(super) fn emergency_dump(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
-    let dump = jvm.head.as_ref()?.working_folder.join(format!("hs_err_pid{}.jfr", jvm.process));
+    let dump = jvm
+        .head
+        .as_ref()?
+        .working_folder
+        .join(format!("hs_err_pid{}.jfr", jvm.process));
     Some(dump).filter(|dump| is_new(dump, since))
 }
 
 fn is_new(path: &Path, since: SystemTime) -> bool {
     let about = path.symlink_metadata();
-    about.is_ok_and(|about| !about.is_symlink() && about.modified().is_ok_and(|time| time + CLOCK_SLACK >= since))
+    about.is_ok_and(|about| {
+        !about.is_symlink()
+            && about
+                .modified()
+                .is_ok_and(|time| time + CLOCK_SLACK >= since)
+    })
 }
 
 /// As in `2025_01_31_23_59_59_4711`.
@@ -36,7 +51,10 @@ fn is_name_for(name: &str, process: u32) -> bool {
 }
 
 pub(super) fn chunks(repository: &Path) -> Vec<PathBuf> {
-    let mut chunks: Vec<_> = entries(repository).into_iter().map(|(_, path)| path).collect();
+    let mut chunks: Vec<_> = entries(repository)
+        .into_iter()
+        .map(|(_, path)| path)
+        .collect();
     chunks.sort();
     chunks
 }

@@ -49,19 +49,37 @@ pub(super) fn copy(files: &[PathBuf], out: &mut impl Write) -> io::Result<Copied
 /// `None` at the end of the file, and at anything that is not a whole chunk.
 fn next_chunk(file: &mut File) -> io::Result<Option<Vec<u8>>> {
     let mut chunk = Vec::new();
-    Read::by_ref(file).take(HEADER_LENGTH as u64).read_to_end(&mut chunk)?;
-    let Some(size) = offset(&chunk, SIZE_AT).filter(|&size| chunk.starts_with(b"FLR\0") && size > HEADER_LENGTH) else {
+    Read::by_ref(file)
+        .take(HEADER_LENGTH as u64)
+        .read_to_end(&mut chunk)?;
+    let Some(size) =
+        offset(&chunk, SIZE_AT).filter(|&size| chunk.starts_with(b"FLR\0") && size > HEADER_LENGTH)
+    else {
         return Ok(None);
     };
-    file.take((size - HEADER_LENGTH) as u64).read_to_end(&mut chunk)?;
-    Ok(if chunk.len() == size { Some(chunk) } else { None })
+    file.take((size - HEADER_LENGTH) as u64)
+        .read_to_end(&mut chunk)?;
+    Ok(if chunk.len() == size {
+        Some(chunk)
+    } else {
+        None
+    })
 }
 
 fn samples_of(chunk: &[u8], saw_other_events: &mut bool) -> Option<Vec<u8>> {
-    let metadata_start = offset(chunk, METADATA_AT).filter(|start| (HEADER_LENGTH..chunk.len()).contains(start))?;
-    let (_, types) = JfrReader::new(Cursor::new(chunk)).chunk_metadata().next()?.ok()?;
-    let is_type =
-        |id: u64, name: &str| types.metadata.type_pool.get(id.cast_signed()).is_some_and(|it| it.name() == name);
+    let metadata_start =
+        offset(chunk, METADATA_AT).filter(|start| (HEADER_LENGTH..chunk.len()).contains(start))?;
+    let (_, types) = JfrReader::new(Cursor::new(chunk))
+        .chunk_metadata()
+        .next()?
+        .ok()?;
+    let is_type = |id: u64, name: &str| {
+        types
+            .metadata
+            .type_pool
+            .get(id.cast_signed())
+            .is_some_and(|it| it.name() == name)
+    };
 
     let mut copy = chunk[..HEADER_LENGTH].to_vec();
     let mut last_checkpoint = None;
@@ -80,7 +98,10 @@ fn samples_of(chunk: &[u8], saw_other_events: &mut bool) -> Option<Vec<u8>> {
             METADATA => {}
             CHECKPOINT => {
                 let checkpoint = Checkpoint::read(fields)?;
-                if !checkpoint.first_type().is_some_and(|id| is_type(id, "java.lang.String")) {
+                if !checkpoint
+                    .first_type()
+                    .is_some_and(|id| is_type(id, "java.lang.String"))
+                {
                     let position = copy.len();
                     checkpoint.write(&mut copy, last_checkpoint.map_or(0, |last| position - last));
                     last_checkpoint = Some(position);
@@ -91,9 +112,11 @@ fn samples_of(chunk: &[u8], saw_other_events: &mut bool) -> Option<Vec<u8>> {
         }
         start += size;
     }
-    for (at, value) in
-        [(SIZE_AT, copy.len()), (LAST_CHECKPOINT_AT, last_checkpoint?), (METADATA_AT, new_metadata_start?)]
-    {
+    for (at, value) in [
+        (SIZE_AT, copy.len()),
+        (LAST_CHECKPOINT_AT, last_checkpoint?),
+        (METADATA_AT, new_metadata_start?),
+    ] {
         copy[at..at + 8].copy_from_slice(&(value as u64).to_be_bytes());
     }
     copy[STATE_AT] = 0;
@@ -112,7 +135,11 @@ impl<'a> Checkpoint<'a> {
         let time = read_number(&mut fields)?;
         let duration = read_number(&mut fields)?;
         let _distance = read_number(&mut fields)?;
-        Some(Self { time, duration, content: fields })
+        Some(Self {
+            time,
+            duration,
+            content: fields,
+        })
     }
 
     /// Strings get a checkpoint to themselves.
@@ -124,7 +151,13 @@ impl<'a> Checkpoint<'a> {
 
     fn write(&self, out: &mut Vec<u8>, distance_back: usize) {
         let size = 5 * FULL_NUMBER + self.content.len();
-        for number in [size as u64, CHECKPOINT, self.time, self.duration, (distance_back as u64).wrapping_neg()] {
+        for number in [
+            size as u64,
+            CHECKPOINT,
+            self.time,
+            self.duration,
+            (distance_back as u64).wrapping_neg(),
+        ] {
             for shift in (0..56).step_by(7) {
                 out.push((number >> shift) as u8 | 0x80);
             }

@@ -16,7 +16,9 @@ pub(super) fn find(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error
                 (start, has_error) = (Some(first_of(body, at, asserts.last())), false)
             }
             (Opcode::INVOKESPECIAL, Some(_)) => {
-                has_error = body.member(at).is_some_and(|new| new.class == "java/lang/AssertionError")
+                has_error = body
+                    .member(at)
+                    .is_some_and(|new| new.class == "java/lang/AssertionError")
             }
             (Opcode::ATHROW, Some(first)) if has_error => {
                 asserts.push(first..at + 1);
@@ -25,19 +27,29 @@ pub(super) fn find(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error
             _ => {}
         }
     }
-    asserts.iter().for_each(|assert| findings.mark(assert.clone(), Purpose::Assert));
+    asserts
+        .iter()
+        .for_each(|assert| findings.mark(assert.clone(), Purpose::Assert));
     findings.offer_runs(Purpose::Assert, ["assert", "run of asserts"], &asserts);
     Ok(())
 }
 
 fn is_guard(body: &Body<'_>, at: usize) -> bool {
     body.opcode(at + 1).flow() == Flow::Branch
-        && body.member(at).is_some_and(|flag| flag.name == "$assertionsDisabled" || flag.class == KOTLIN_FLAGS)
+        && body
+            .member(at)
+            .is_some_and(|flag| flag.name == "$assertionsDisabled" || flag.class == KOTLIN_FLAGS)
 }
 
 /// Kotlin works out the condition before it tests the flag.
 fn first_of(body: &Body<'_>, guard: usize, previous: Option<&Range<usize>>) -> usize {
-    let line = body.lines[guard].number.filter(|_| body.member(guard).is_some_and(|flag| flag.class == KOTLIN_FLAGS));
+    let line = body.lines[guard].number.filter(|_| {
+        body.member(guard)
+            .is_some_and(|flag| flag.class == KOTLIN_FLAGS)
+    });
     let before = (previous.map_or(0, |previous| previous.end)..guard).rev();
-    before.take_while(|&at| line.is_some() && body.lines[at].number == line).last().unwrap_or(guard)
+    before
+        .take_while(|&at| line.is_some() && body.lines[at].number == line)
+        .last()
+        .unwrap_or(guard)
 }

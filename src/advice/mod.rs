@@ -21,7 +21,7 @@ use std::ops::Range;
 
 pub use plan::{Plan, Suggestion};
 
-use crate::class::{ClassFile, Code, Error, Fault, Instruction, Member};
+use crate::class::{Code, Error, Fault, Instruction, Member};
 use body::Body;
 
 /// What a byte of bytecode is there for. Where several apply, the first in this order counts.
@@ -45,8 +45,15 @@ pub enum Purpose {
 
 impl Purpose {
     /// Every purpose, in the order of reports.
-    pub const ALL: [Self; 7] =
-        [Self::Assert, Self::ThrowPath, Self::Handler, Self::Logging, Self::SwitchTable, Self::Inlined, Self::Other];
+    pub const ALL: [Self; 7] = [
+        Self::Assert,
+        Self::ThrowPath,
+        Self::Handler,
+        Self::Logging,
+        Self::SwitchTable,
+        Self::Inlined,
+        Self::Other,
+    ];
 
     /// The word for it in a cell.
     pub fn label(self) -> &'static str {
@@ -63,7 +70,10 @@ impl Purpose {
 
     /// Whether such code is rarely run, so that a call to it costs nothing.
     fn is_cold(self) -> bool {
-        matches!(self, Self::Assert | Self::Handler | Self::ThrowPath | Self::Logging)
+        matches!(
+            self,
+            Self::Assert | Self::Handler | Self::ThrowPath | Self::Logging
+        )
     }
 }
 
@@ -95,17 +105,29 @@ struct Findings {
 
 impl Findings {
     fn mark(&mut self, range: Range<usize>, purpose: Purpose) {
-        self.purposes[range].iter_mut().for_each(|known| *known = purpose.min(*known));
+        self.purposes[range]
+            .iter_mut()
+            .for_each(|known| *known = purpose.min(*known));
     }
 
     fn offer(&mut self, purpose: Purpose, name: &'static str, range: Range<usize>) {
-        self.pieces.push(Piece { purpose, name, ranges: vec![range] });
+        self.pieces.push(Piece {
+            purpose,
+            name,
+            ranges: vec![range],
+        });
     }
 
     /// Offers each range, and each run of adjacent ones as a whole, since one call can replace it.
-    fn offer_runs(&mut self, purpose: Purpose, [one, several]: [&'static str; 2], ranges: &[Range<usize>]) {
+    fn offer_runs(
+        &mut self,
+        purpose: Purpose,
+        [one, several]: [&'static str; 2],
+        ranges: &[Range<usize>],
+    ) {
         for run in ranges.chunk_by(|a, b| a.end == b.start) {
-            run.iter().for_each(|range| self.offer(purpose, one, range.clone()));
+            run.iter()
+                .for_each(|range| self.offer(purpose, one, range.clone()));
             if let [first, .., last] = run {
                 self.offer(purpose, several, first.start..last.end);
             }
@@ -122,30 +144,61 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    /// Analyses `method` of `class`, whose `code` decodes to `instructions`.
+    /// Analyses `method`, whose `code` decodes to `instructions`.
     pub fn new(
-        class: &'a ClassFile<'a>,
         method: &Member<'a>,
         code: Code<'a>,
         instructions: &'a [Instruction],
     ) -> Result<Self, Error> {
-        let body = Body::new(class, method, code, instructions)?;
-        let mut findings =
-            Findings { purposes: vec![Purpose::Other; instructions.len()], pieces: Vec::new(), switches: Vec::new() };
-        let detectors = [asserts::find, handlers::find, throws::find, logging::find, switches::find, inlined::find];
-        let is_too_tangled = match detectors.into_iter().try_for_each(|detect| detect(&body, &mut findings)) {
-            Err(Error { fault: Fault::TooTangled(_), .. }) => true,
+        let body = Body::new(method.class(), method, code, instructions)?;
+        let mut findings = Findings {
+            purposes: vec![Purpose::Other; instructions.len()],
+            pieces: Vec::new(),
+            switches: Vec::new(),
+        };
+        let detectors = [
+            asserts::find,
+            handlers::find,
+            throws::find,
+            logging::find,
+            switches::find,
+            inlined::find,
+        ];
+        let is_too_tangled = match detectors
+            .into_iter()
+            .try_for_each(|detect| detect(&body, &mut findings))
+        {
+            Err(Error {
+                fault: Fault::TooTangled(_),
+                ..
+            }) => true,
             other => other.map(|()| false)?,
         };
-        Ok(Self { body, findings, is_too_tangled })
+        Ok(Self {
+            body,
+            findings,
+            is_too_tangled,
+        })
     }
 
     /// For each instruction: its length, its purpose and its source line. Inlined code has the line of its call.
     pub fn instructions(&self) -> impl Iterator<Item = (u32, Option<Purpose>, Option<u16>)> {
-        self.findings.purposes.iter().enumerate().map(|(at, &purpose)| {
-            let purpose = if self.is_too_tangled { None } else { Some(purpose) };
-            (self.body.bytes(at..at + 1), purpose, self.body.lines[at].number)
-        })
+        self.findings
+            .purposes
+            .iter()
+            .enumerate()
+            .map(|(at, &purpose)| {
+                let purpose = if self.is_too_tangled {
+                    None
+                } else {
+                    Some(purpose)
+                };
+                (
+                    self.body.bytes(at..at + 1),
+                    purpose,
+                    self.body.lines[at].number,
+                )
+            })
     }
 
     /// Bytes by purpose, which add up to the method's size. `None` if the method is too tangled to tell.

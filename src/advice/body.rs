@@ -6,7 +6,9 @@ use std::ops::Range;
 use super::graph::Graph;
 use super::liveness::Liveness;
 use super::smap::{SourceLine, source_lines};
-use crate::class::{ClassFile, Code, Error, Fault, Flow, Instruction, Member, MemberRef, Opcode, Pool};
+use crate::class::{
+    ClassFile, Code, Error, Fault, Flow, Instruction, Member, MemberRef, Opcode, Pool,
+};
 
 /// Real methods take less than a hundredth of this. Made-up ones could otherwise take minutes.
 const STEP_LIMIT: usize = 20_000_000;
@@ -47,7 +49,11 @@ impl<'a> Body<'a> {
     /// Accounts for work that may be repeated for each of many candidates.
     pub fn spend(&self, steps: usize) -> Result<(), Error> {
         self.steps.set(self.steps.get() + steps);
-        if self.steps.get() > STEP_LIMIT { Err(Fault::TooTangled(STEP_LIMIT).at(self.code.start())) } else { Ok(()) }
+        if self.steps.get() > STEP_LIMIT {
+            Err(Fault::TooTangled(STEP_LIMIT).at(self.code.start()))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -56,11 +62,15 @@ impl<'a> Body<'a> {
 
     /// The opcode at a position; `nop` past the end.
     pub fn opcode(&self, at: usize) -> Opcode {
-        self.instructions.get(at).map_or(Opcode::NOP, |instruction| instruction.opcode)
+        self.instructions
+            .get(at)
+            .map_or(Opcode::NOP, |instruction| instruction.opcode)
     }
 
     pub fn offset(&self, at: usize) -> u32 {
-        self.instructions.get(at).map_or(self.code.size(), |instruction| instruction.offset.into())
+        self.instructions
+            .get(at)
+            .map_or(self.code.size(), |instruction| instruction.offset.into())
     }
 
     pub fn bytes(&self, range: Range<usize>) -> u32 {
@@ -69,7 +79,8 @@ impl<'a> Body<'a> {
 
     /// The position of an offset that the graph has checked.
     pub fn position(&self, offset: i64) -> usize {
-        self.instructions.partition_point(|instruction| i64::from(instruction.offset) < offset)
+        self.instructions
+            .partition_point(|instruction| i64::from(instruction.offset) < offset)
     }
 
     /// Where the branch or `goto` at a position jumps to.
@@ -79,16 +90,24 @@ impl<'a> Body<'a> {
 
     /// The field or method that the instruction at a position names.
     pub fn member(&self, at: usize) -> Option<MemberRef<'a>> {
-        self.pool.member(self.code.constant(self.instructions.get(at)?)?).ok()
+        self.pool
+            .member(self.code.constant(self.instructions.get(at)?)?)
+            .ok()
     }
 
     pub fn call(&self, at: usize) -> Option<MemberRef<'a>> {
-        (self.opcode(at).flow() == Flow::Call).then(|| self.member(at)).flatten()
+        (self.opcode(at).flow() == Flow::Call)
+            .then(|| self.member(at))
+            .flatten()
     }
 
     /// Stack slots in use before the instruction at a position.
     pub fn depth(&self, at: usize) -> i32 {
-        self.depths.get_or_init(|| self.measure_depths()).get(at).copied().unwrap_or(0)
+        self.depths
+            .get_or_init(|| self.measure_depths())
+            .get(at)
+            .copied()
+            .unwrap_or(0)
     }
 
     fn measure_depths(&self) -> Vec<i32> {
@@ -102,10 +121,17 @@ impl<'a> Body<'a> {
             for at in self.graph.span(block) {
                 depths[at] = depth;
                 // A bad constant is reported where the method is disassembled. Here it only blurs the advice.
-                depth = i32::saturating_add(depth, self.code.stack_change(&self.instructions[at]).unwrap_or(0)).max(0);
+                depth = i32::saturating_add(
+                    depth,
+                    self.code.stack_change(&self.instructions[at]).unwrap_or(0),
+                )
+                .max(0);
             }
             waiting.extend(
-                self.graph.outgoing(block).iter().map(|edge| (edge.to, if edge.is_exceptional { 1 } else { depth })),
+                self.graph
+                    .outgoing(block)
+                    .iter()
+                    .map(|edge| (edge.to, if edge.is_exceptional { 1 } else { depth })),
             );
         }
         depths
@@ -133,6 +159,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn liveness(&self) -> &Liveness {
-        self.liveness.get_or_init(|| Liveness::new(&self.code, self.instructions, &self.graph))
+        self.liveness
+            .get_or_init(|| Liveness::new(&self.code, self.instructions, &self.graph))
     }
 }

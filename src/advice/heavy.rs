@@ -29,7 +29,11 @@ pub(super) fn stretches(body: &Body<'_>) -> Vec<Range<usize>> {
     let cut = |nesting: i32| {
         let mut stretches = Vec::new();
         let mut start = 0;
-        for end in boundaries.iter().copied().filter(|&at| jumps_over[at] <= nesting) {
+        for end in boundaries
+            .iter()
+            .copied()
+            .filter(|&at| jumps_over[at] <= nesting)
+        {
             if body.bytes(start..end) >= size / 6 {
                 stretches.push(std::mem::replace(&mut start, end)..end);
             }
@@ -38,6 +42,11 @@ pub(super) fn stretches(body: &Body<'_>) -> Vec<Range<usize>> {
         stretches.sort_by_key(|stretch| Reverse(body.bytes(stretch.clone())));
         stretches
     };
-    let is_fine_enough = |stretches: &Vec<Range<usize>>| body.bytes(stretches[0].clone()) <= size / 2;
-    [0, 1, 2, 4, 8].into_iter().map(cut).find(is_fine_enough).unwrap_or_else(|| cut(i32::MAX))
+    let is_fine_enough =
+        |stretches: &Vec<Range<usize>>| body.bytes(stretches[0].clone()) <= size / 2;
+    [0, 1, 2, 4, 8]
+        .into_iter()
+        .map(cut)
+        .find(is_fine_enough)
+        .unwrap_or_else(|| cut(i32::MAX))
 }

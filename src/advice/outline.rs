@@ -27,15 +27,25 @@ pub(super) fn call_bytes(
     switch: Option<Range<usize>>,
 ) -> Result<Option<u32>, Error> {
     body.spend(range.len() + body.graph.catches.len())?;
-    let Some(exit) =
-        (!range.is_empty()).then(|| only_exit(body, range, switch.as_ref().map(|switch| switch.end - 1))).flatten()
+    let Some(exit) = (!range.is_empty())
+        .then(|| only_exit(body, range, switch.as_ref().map(|switch| switch.end - 1)))
+        .flatten()
     else {
         return Ok(None);
     };
     let (mut arguments, mut written) = (BTreeSet::new(), BTreeSet::new());
-    for instruction in switch.into_iter().flatten().chain(range.clone()).map(|at| &body.instructions[at]) {
+    for instruction in switch
+        .into_iter()
+        .flatten()
+        .chain(range.clone())
+        .map(|at| &body.instructions[at])
+    {
         let is_bound_to_method = match instruction.opcode {
-            Opcode::MONITORENTER | Opcode::MONITOREXIT | Opcode::JSR | Opcode::JSR_W | Opcode::RET => true,
+            Opcode::MONITORENTER
+            | Opcode::MONITOREXIT
+            | Opcode::JSR
+            | Opcode::JSR_W
+            | Opcode::RET => true,
             Opcode::PUTFIELD | Opcode::PUTSTATIC => body.is_initializer,
             _ => false,
         };
@@ -43,7 +53,8 @@ pub(super) fn call_bytes(
             return Ok(None);
         }
         if let Some(local) = body.code.local(instruction) {
-            arguments.extend((local.reads() && !written.contains(&local.slot)).then_some(local.slot));
+            arguments
+                .extend((local.reads() && !written.contains(&local.slot)).then_some(local.slot));
             written.extend(local.writes().then_some(local.slot));
         }
     }
@@ -55,7 +66,10 @@ pub(super) fn call_bytes(
         .iter()
         .filter(|catch| catch.covered.contains(&range.start) && !range.contains(&catch.target));
     body.spend(written.len() * body.graph.catches.len())?;
-    if written.iter().any(|&slot| enclosing.clone().any(|catch| is_live(slot, catch.target))) {
+    if written
+        .iter()
+        .any(|&slot| enclosing.clone().any(|catch| is_live(slot, catch.target)))
+    {
         return Ok(None);
     }
     let after_call = match exit {
@@ -74,12 +88,15 @@ pub(super) fn call_bytes(
             }
         }
     };
-    let jump_on = if body.opcode(range.end - 1).flow() == Flow::Goto && exit != Exit::To(range.end) {
+    let jump_on = if body.opcode(range.end - 1).flow() == Flow::Goto && exit != Exit::To(range.end)
+    {
         body.bytes(range.end - 1..range.end)
     } else {
         0
     };
-    Ok(Some(arguments.into_iter().map(access_bytes).sum::<u32>() + CALL_BYTES + after_call + jump_on))
+    Ok(Some(
+        arguments.into_iter().map(access_bytes).sum::<u32>() + CALL_BYTES + after_call + jump_on,
+    ))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,11 +111,17 @@ enum Exit {
 fn only_exit(body: &Body<'_>, range: &Range<usize>, also_from: Option<usize>) -> Option<Exit> {
     let graph = &body.graph;
     let blocks = graph.blocks_in(range);
-    let is_inside = |block| blocks.contains(&block) || also_from.is_some_and(|at| graph.block(at) == block);
+    let is_inside =
+        |block| blocks.contains(&block) || also_from.is_some_and(|at| graph.block(at) == block);
     if blocks
         .clone()
         .skip(usize::from(also_from.is_none()))
-        .any(|block| graph.incoming(block).iter().any(|edge| !is_inside(edge.from)))
+        .any(|block| {
+            graph
+                .incoming(block)
+                .iter()
+                .any(|edge| !is_inside(edge.from))
+        })
     {
         return None;
     }
@@ -106,15 +129,24 @@ fn only_exit(body: &Body<'_>, range: &Range<usize>, also_from: Option<usize>) ->
         let end = graph.span(block).end;
         let is_cut = end > range.end;
         let returns = !is_cut && body.opcode(end - 1).flow() == Flow::Return;
-        let targets =
-            graph.successors(block).map(|to| graph.span(to).start).filter(move |to| !is_cut && !range.contains(to));
-        targets.chain(is_cut.then_some(range.end)).map(Exit::To).chain(returns.then_some(Exit::Leaves))
+        let targets = graph
+            .successors(block)
+            .map(|to| graph.span(to).start)
+            .filter(move |to| !is_cut && !range.contains(to));
+        targets
+            .chain(is_cut.then_some(range.end))
+            .map(Exit::To)
+            .chain(returns.then_some(Exit::Leaves))
     });
     // The compiler sends a jump to a `goto` straight on to its target.
     let resolved = |exit| match exit {
-        Exit::To(at) if body.opcode(at).flow() == Flow::Goto => Exit::To(body.target(at).unwrap_or(at)),
+        Exit::To(at) if body.opcode(at).flow() == Flow::Goto => {
+            Exit::To(body.target(at).unwrap_or(at))
+        }
         other => other,
     };
     let first = exits.next().unwrap_or(Exit::Leaves);
-    exits.all(|exit| resolved(exit) == resolved(first)).then_some(first)
+    exits
+        .all(|exit| resolved(exit) == resolved(first))
+        .then_some(first)
 }

@@ -56,7 +56,10 @@ impl Edges {
 }
 
 pub(super) fn falls_through(opcode: Opcode) -> bool {
-    matches!(opcode.flow(), Flow::Next | Flow::Call | Flow::Branch | Flow::Subroutine)
+    matches!(
+        opcode.flow(),
+        Flow::Next | Flow::Call | Flow::Branch | Flow::Subroutine
+    )
 }
 
 impl Graph {
@@ -70,7 +73,11 @@ impl Graph {
                 continue;
             }
             is_start[from + 1] = true;
-            for target in code.cases(instruction).into_iter().map(|(_, target)| target).chain(code.target(instruction))
+            for target in code
+                .cases(instruction)
+                .into_iter()
+                .map(|(_, target)| target)
+                .chain(code.target(instruction))
             {
                 jumps.push(Edge {
                     from,
@@ -83,13 +90,29 @@ impl Graph {
         let position = |offset: u16| code.position(instructions, &instructions[0], offset.into());
         let mut catches = Vec::new();
         for handler in code.handlers() {
-            let end = if u32::from(handler.end) == code.size() { count } else { position(handler.end)? };
+            let end = if u32::from(handler.end) == code.size() {
+                count
+            } else {
+                position(handler.end)?
+            };
             let (start, target) = (position(handler.start)?, position(handler.target)?);
             is_start[start] = true;
-            jumps.push(Edge { from: start, to: target, is_exceptional: true });
-            catches.push(Catch { covered: start..end, target, catches_all: handler.catches == 0 });
+            jumps.push(Edge {
+                from: start,
+                to: target,
+                is_exceptional: true,
+            });
+            catches.push(Catch {
+                covered: start..end,
+                target,
+                catches_all: handler.catches == 0,
+            });
         }
-        jumps.iter().map(|jump| jump.to).chain([0, count]).for_each(|target| is_start[target] = true);
+        jumps
+            .iter()
+            .map(|jump| jump.to)
+            .chain([0, count])
+            .for_each(|target| is_start[target] = true);
 
         let (mut starts, mut block_of, mut blocks) = (vec![0; count + 2], vec![0; count + 1], 0);
         for (position, &is_start) in is_start.iter().enumerate() {
@@ -100,15 +123,29 @@ impl Graph {
         starts.truncate(blocks);
         let blocks = blocks - 1;
         let falls = (1..blocks).filter(|&to| falls_through(instructions[starts[to] - 1].opcode));
-        let mut edges: Vec<_> = falls.map(|to| Edge { from: to - 1, to, is_exceptional: false }).collect();
+        let mut edges: Vec<_> = falls
+            .map(|to| Edge {
+                from: to - 1,
+                to,
+                is_exceptional: false,
+            })
+            .collect();
         edges.extend(jumps.iter().map(|jump| Edge {
             from: block_of[jump.from].into(),
             to: block_of[jump.to].into(),
             ..*jump
         }));
-        let (outgoing, incoming) =
-            (Edges::new(&edges, blocks, |edge| edge.from), Edges::new(&edges, blocks, |edge| edge.to));
-        Ok(Self { starts, block_of, outgoing, incoming, catches })
+        let (outgoing, incoming) = (
+            Edges::new(&edges, blocks, |edge| edge.from),
+            Edges::new(&edges, blocks, |edge| edge.to),
+        );
+        Ok(Self {
+            starts,
+            block_of,
+            outgoing,
+            incoming,
+            catches,
+        })
     }
 
     pub fn blocks(&self) -> Range<usize> {
@@ -138,11 +175,17 @@ impl Graph {
 
     /// The blocks that follow `block` when nothing is thrown.
     pub fn successors(&self, block: usize) -> impl Iterator<Item = usize> {
-        self.outgoing(block).iter().filter(|edge| !edge.is_exceptional).map(|edge| edge.to)
+        self.outgoing(block)
+            .iter()
+            .filter(|edge| !edge.is_exceptional)
+            .map(|edge| edge.to)
     }
 
     pub fn predecessors(&self, block: usize) -> impl Iterator<Item = usize> {
-        self.incoming(block).iter().filter(|edge| !edge.is_exceptional).map(|edge| edge.from)
+        self.incoming(block)
+            .iter()
+            .filter(|edge| !edge.is_exceptional)
+            .map(|edge| edge.from)
     }
 
     /// For each block, whether `next` leads to it from one of `seeds`.
@@ -166,10 +209,15 @@ impl Graph {
         let mut runs: Vec<Range<usize>> = Vec::new();
         for block in self.blocks().filter(|&block| is_chosen(block)) {
             let span = self.span(block);
-            let is_within = |run: &Range<usize>, from| is_chosen(from) && self.starts[from] >= run.start;
+            let is_within =
+                |run: &Range<usize>, from| is_chosen(from) && self.starts[from] >= run.start;
             match runs.last_mut() {
                 Some(run)
-                    if run.end == span.start && self.incoming(block).iter().all(|edge| is_within(run, edge.from)) =>
+                    if run.end == span.start
+                        && self
+                            .incoming(block)
+                            .iter()
+                            .all(|edge| is_within(run, edge.from)) =>
                 {
                     run.end = span.end
                 }

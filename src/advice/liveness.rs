@@ -26,14 +26,20 @@ impl Liveness {
         // What each block reads before it writes, and what it lets through.
         let effects: Vec<_> = graph
             .blocks()
-            .map(|block| [0, Slots::MAX].map(|after| graph.span(block).rev().fold(after, step_back)))
+            .map(|block| {
+                [0, Slots::MAX].map(|after| graph.span(block).rev().fold(after, step_back))
+            })
             .collect();
 
         let mut at_entry: Vec<Slots> = effects.iter().map(|[read, _]| *read).collect();
         let mut waiting: Vec<usize> = graph.blocks().collect();
         while let Some(block) = waiting.pop() {
             for edge in graph.incoming(block) {
-                let passed = if edge.is_exceptional { Slots::MAX } else { effects[edge.from][1] };
+                let passed = if edge.is_exceptional {
+                    Slots::MAX
+                } else {
+                    effects[edge.from][1]
+                };
                 let grown = at_entry[edge.from] | at_entry[block] & passed;
                 if std::mem::replace(&mut at_entry[edge.from], grown) != grown {
                     waiting.push(edge.from);
@@ -43,7 +49,10 @@ impl Liveness {
 
         let mut before = vec![0; instructions.len()];
         for block in graph.blocks() {
-            let mut live = graph.outgoing(block).iter().fold(0, |live, edge| live | at_entry[edge.to]);
+            let mut live = graph
+                .outgoing(block)
+                .iter()
+                .fold(0, |live, edge| live | at_entry[edge.to]);
             for at in graph.span(block).rev() {
                 live = step_back(live, at);
                 before[at] = live;
@@ -53,6 +62,8 @@ impl Liveness {
     }
 
     pub fn is_live(&self, slot: u16, before: usize) -> bool {
-        self.before.get(before).is_some_and(|live| live & bit(slot) != 0)
+        self.before
+            .get(before)
+            .is_some_and(|live| live & bit(slot) != 0)
     }
 }

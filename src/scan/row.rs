@@ -1,9 +1,8 @@
 use std::sync::Arc;
 
-use crate::class::{self, descriptor};
+use super::view::{ClassOrigin, Method};
+use crate::class;
 use crate::hotspot::Verdict;
-use crate::report::TableBuilder;
-use crate::scan::{ClassOrigin, Method};
 
 /// What reports keep of a method. Rows order by class, jar, name and descriptor.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +21,10 @@ pub struct MethodRow {
 impl MethodRow {
     /// Copies what is needed out of `method`.
     pub fn new(method: &Method<'_>) -> Self {
-        let (name, descriptor) = (method.member.name().decode(), method.member.descriptor().decode());
+        let (name, descriptor) = (
+            method.member.name().decode(),
+            method.member.descriptor().decode(),
+        );
         Self::from_parts(
             Arc::clone(method.class.origin()),
             &name,
@@ -33,7 +35,7 @@ impl MethodRow {
         )
     }
 
-    pub(super) fn from_parts(
+    pub(crate) fn from_parts(
         class: Arc<ClassOrigin>,
         name: &str,
         descriptor: &str,
@@ -68,7 +70,11 @@ impl MethodRow {
 
     /// What HotSpot does with it when `FreqInlineSize` is `limit`.
     pub fn verdict(&self, limit: u32) -> Verdict {
-        if self.is_forced_inline && self.size() >= limit { Verdict::Forced } else { Verdict::of(self.size(), limit) }
+        if self.is_forced_inline && self.size() >= limit {
+            Verdict::Forced
+        } else {
+            Verdict::of(self.size(), limit)
+        }
     }
 
     /// `Foo.java:120`, or as much of it as the class has.
@@ -106,37 +112,5 @@ impl Keep for Plain {
 impl AsRef<Self> for MethodRow {
     fn as_ref(&self) -> &Self {
         self
-    }
-}
-
-/// The columns that every table of methods shares.
-impl<R: Send + Sync + 'static> TableBuilder<R> {
-    /// `class` and `method`.
-    pub(super) fn method_name(self, method: fn(&R) -> &MethodRow) -> Self {
-        self.path("class", move |row| (&method(row).class.name).into())
-            .text("method", move |row| method(row).name().into())
-    }
-
-    /// `parameters`, `descriptor`, `source`, `artifact` and `jar`.
-    pub(super) fn method_details(self, method: fn(&R) -> &MethodRow) -> Self {
-        self.signature(move |row| Some(method(row).descriptor())).whereabouts(move |row| Some(method(row)))
-    }
-
-    /// `parameters` and `descriptor`.
-    pub(super) fn signature(self, of: impl Fn(&R) -> Option<&str> + Copy + Send + Sync + 'static) -> Self {
-        self.text("parameters", move |row| of(row).map(|text| descriptor::parameters(text, ", ")).into())
-            .detail(4)
-            .text("descriptor", move |row| of(row).into())
-            .detail(6)
-    }
-
-    /// `source`, `artifact` and `jar`.
-    pub(super) fn whereabouts(self, method: impl Fn(&R) -> Option<&MethodRow> + Copy + Send + Sync + 'static) -> Self {
-        self.path("source", move |row| method(row).and_then(MethodRow::source).into())
-            .detail(2)
-            .path("artifact", move |row| method(row).and_then(|method| method.class.home.jar.artifact.as_ref()).into())
-            .detail(5)
-            .path("jar", move |row| method(row).map(|method| &method.class.home.label).into())
-            .detail(1)
     }
 }
