@@ -2,7 +2,8 @@
 #![no_main]
 
 use jarscan::class::{Utf8, descriptor, signature};
-use jarscan::ops::{Query, search::Pattern};
+use jarscan::ops::search::Pattern;
+use jarscan::scan::Query;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = Utf8(bytes).decode();
