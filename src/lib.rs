@@ -24,7 +24,10 @@
 //! | [`report`] | Typed tables |
 //! | [`format`](mod@format) | Tables become CSV, JSON and the rest |
 //!
-//! Nothing here prints, exits, or panics on bad input. What these pages do not show serves the binary, and may change.
+//! Nothing here prints, exits, or panics on bad input.
+//!
+//! [`record`], [`replace`], [`scratch`] and [`typos`] hold what a command line needs besides: running a program under
+//! logging, writing a file whole, tidying up after a signal, and guessing at a mistyped word.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -39,11 +42,10 @@ pub mod jit;
 pub mod ops;
 mod pairing;
 mod pattern;
-#[doc(hidden)]
 pub mod record;
-#[doc(hidden)]
 pub mod replace;
 pub mod report;
 pub mod scan;
-#[doc(hidden)]
 pub mod scratch;
+mod tally;
+pub mod typos;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use clap::Command;
 use clap::builder::PossibleValuesParser;
+use clap::{Command, Subcommand};
 use clap_complete::env::{CompleteEnv, Shells};
 
 /// A completion script calls jarscan with this set. A fixed script cannot tell paths from commands.
@@ -12,8 +12,8 @@ const COMPLETION_VARIABLE: &str = "JARSCAN_COMPLETE";
 const EXIT_STATUS: &str = "0 if everything was read, 1 if a check failed, 2 for bad usage or if something could not be read or written.";
 
 /// The commands that describe jarscan itself.
-#[derive(Debug, Clone, clap::Subcommand)]
-pub enum Manual {
+#[derive(Debug, Clone, Subcommand)]
+pub(super) enum Manual {
     /// Print the completion script for a shell
     #[command(
         after_long_help = "Examples:\n  echo 'source <(jarscan completions bash)' >> ~/.bashrc"
@@ -29,19 +29,47 @@ pub enum Manual {
 }
 
 impl Manual {
-    pub fn write(&self, definition: Command, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write(&self, definition: Command, out: &mut dyn Write) -> io::Result<()> {
         match self {
-            Self::Completions { shell } => Shells::builtins()
-                .completer(shell)
-                .ok_or(io::ErrorKind::InvalidInput)?
-                .write_registration(COMPLETION_VARIABLE, "jarscan", "jarscan", "jarscan", out),
+            Self::Completions { shell } => {
+                let shells = Shells::builtins();
+                let completer = shells.completer(shell).ok_or(io::ErrorKind::InvalidInput)?;
+                completer.write_registration(
+                    COMPLETION_VARIABLE,
+                    "jarscan",
+                    "jarscan",
+                    "jarscan",
+                    out,
+                )
+            }
             Self::Man => man_page(definition, out),
         }
     }
 }
 
+/// The common flags that mean something for a command that makes no report.
+const FLAGS_WITHOUT_REPORT: [&str; 3] = ["output", "quiet", "color"];
+
+/// Takes the flags that shape a report out of the help of the [`Manual`] commands, which still accept them.
+pub(super) fn hide_idle_flags(definition: Command) -> Command {
+    let mut hidden = Vec::new();
+    for flag in definition.get_arguments() {
+        if flag.is_global_set() && !FLAGS_WITHOUT_REPORT.contains(&flag.get_id().as_str()) {
+            hidden.push(flag.clone().hide(true));
+        }
+    }
+    // A command inherits a global flag only if it has none of that name.
+    definition.mut_subcommands(|command| {
+        if Manual::has_subcommand(command.get_name()) {
+            command.args(&hidden)
+        } else {
+            command
+        }
+    })
+}
+
 /// Answers and exits, if a completion script is asking.
-pub fn complete(definition: fn() -> Command) {
+pub(super) fn complete(definition: fn() -> Command) {
     CompleteEnv::with_factory(definition)
         .var(COMPLETION_VARIABLE)
         .complete();
@@ -49,34 +77,39 @@ pub fn complete(definition: fn() -> Command) {
 
 /// One page, with a section for each command's own flags.
 fn man_page(definition: Command, page: &mut dyn Write) -> io::Result<()> {
-    // The crate gives no text for a flag that `-h` hides.
-    let in_full = |command: &Command| command.clone().mut_args(|flag| flag.hide_short_help(false));
-    let whole = clap_mangen::Man::new(in_full(&definition));
+    let whole = clap_mangen::Man::new(with_all_flags(&definition));
     whole.render_title(page)?;
     whole.render_name_section(page)?;
     whole.render_synopsis_section(page)?;
     whole.render_options_section(page)?;
     write_examples(&definition, ".SH", page)?;
     for command in definition.get_subcommands() {
-        let name = format!("jarscan {}", command.get_name());
-        let mut command = in_full(command).bin_name(&name).disable_help_flag(true);
-        let usage = command.render_usage().to_string().replace("Usage: ", "");
-        let (mut section, part) = (
-            Vec::new(),
-            clap_mangen::Man::new(command.clone().override_usage(usage)),
-        );
-        part.render_description_section(&mut section)?;
-        part.render_synopsis_section(&mut section)?;
-        part.render_options_section(&mut section)?;
-        writeln!(page, ".SH \"{}\"", name.to_uppercase())?;
-        page.write_all(
-            String::from_utf8_lossy(&section)
-                .replace(".SH ", ".SS ")
-                .as_bytes(),
-        )?;
-        write_examples(&command, ".SS", page)?;
+        write_command(command, page)?;
     }
     writeln!(page, ".SH \"EXIT STATUS\"\n{EXIT_STATUS}")
+}
+
+/// The crate gives no text for a flag that `-h` hides.
+fn with_all_flags(command: &Command) -> Command {
+    command.clone().mut_args(|flag| flag.hide_short_help(false))
+}
+
+fn write_command(command: &Command, page: &mut dyn Write) -> io::Result<()> {
+    let name = format!("jarscan {}", command.get_name());
+    let mut command = with_all_flags(command)
+        .bin_name(&name)
+        .disable_help_flag(true);
+    let usage = command.render_usage().to_string().replace("Usage: ", "");
+    let own_page = clap_mangen::Man::new(command.clone().override_usage(usage));
+    let mut sections = Vec::new();
+    own_page.render_description_section(&mut sections)?;
+    own_page.render_synopsis_section(&mut sections)?;
+    own_page.render_options_section(&mut sections)?;
+    let subsections = String::from_utf8_lossy(&sections).replace(".SH ", ".SS ");
+
+    writeln!(page, ".SH \"{}\"", name.to_uppercase())?;
+    page.write_all(subsections.as_bytes())?;
+    write_examples(&command, ".SS", page)
 }
 
 fn write_examples(command: &Command, heading: &str, page: &mut dyn Write) -> io::Result<()> {
@@ -96,12 +129,12 @@ fn write_examples(command: &Command, heading: &str, page: &mut dyn Write) -> io:
 }
 
 /// For `--help`.
-pub fn with_exit_status(examples: &str) -> String {
+pub(super) fn with_exit_status(examples: &str) -> String {
     format!("{examples}\n\nExit status: {EXIT_STATUS}")
 }
 
 /// For `-h`: with headings and a line for each command, it would not fit on a screen.
-pub fn brief(definition: Command) -> Command {
+pub(super) fn brief(definition: Command) -> Command {
     let template = |commands: &str| {
         format!(
             "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{commands}{{positionals}}\n{{options}}"
@@ -111,12 +144,10 @@ pub fn brief(definition: Command) -> Command {
         .get_subcommands()
         .map(Command::get_name)
         .collect();
-    let commands = textwrap::fill(
-        &names.join(", "),
-        textwrap::Options::new(78)
-            .initial_indent("  ")
-            .subsequent_indent("  "),
-    );
+    let indented = textwrap::Options::new(78)
+        .initial_indent("  ")
+        .subsequent_indent("  ");
+    let commands = textwrap::fill(&names.join(", "), indented);
     definition
         .help_template(template(&format!("Commands:\n{commands}\n\n")))
         .mut_subcommands(|command| command.help_template(template("")))

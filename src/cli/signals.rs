@@ -10,29 +10,31 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::status::Status;
 
-pub fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::Result<()> {
-    let last = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM]
-        .into_iter()
-        .chain(other_signals(is_recording)?)
-    {
-        signal_hook::flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
+const POLL: Duration = Duration::from_millis(10);
+
+/// Sets the handlers, which only raise flags, and starts the thread that acts on them.
+pub(super) fn watch(interrupt: &Interrupt, is_recording: bool, status: Status) -> io::Result<()> {
+    let mut ending = vec![SIGINT, SIGTERM];
+    ending.extend(other_signals(is_recording)?);
+    let last_signal = Arc::new(AtomicUsize::new(0));
+    for signal in ending {
+        signal_hook::flag::register_usize(signal, Arc::clone(&last_signal), signal as usize)?;
         signal_hook::flag::register(signal, Arc::clone(&interrupt.is_requested))?;
     }
     let interrupt = interrupt.clone();
-    let watcher = move || {
+    std::thread::Builder::new().spawn(move || {
         while !interrupt.is_unanswered() {
             if interrupt.has_begun_stopping() {
                 status.news("stopping the program; Ctrl-C kills it");
             }
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(POLL);
         }
         // Dying of the signal tells a calling shell to stop as well.
         jarscan::scratch::abandon(|| {
-            signal_hook::low_level::emulate_default_handler(last.load(SeqCst) as i32)
+            signal_hook::low_level::emulate_default_handler(last_signal.load(SeqCst) as i32)
         })
-    };
-    std::thread::Builder::new().spawn(watcher).map(drop)
+    })?;
+    Ok(())
 }
 
 /// The other signals that end jarscan. It also disarms those that must not.

@@ -3,29 +3,36 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use jarscan::input::Progress;
+use jarscan::ops::Messages;
 use jarscan::report::Report;
 use jarscan::report::text::{grouped, printable};
 
-use super::flags::{Common, is_dumb_terminal};
+use super::common::{Common, is_dumb_terminal};
 
 /// A scan that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 const REDRAW: Duration = Duration::from_millis(80);
 
+// The codes of ANSI terminals.
+const BOLD: &str = "1";
+const BOLD_RED: &str = "1;31";
+const BOLD_YELLOW: &str = "1;33";
+
 #[derive(Clone, Copy)]
-pub struct Status {
+pub(super) struct Status {
     is_quiet: bool,
+    /// Whether to show progress and the summary.
     is_chatty: bool,
     color: bool,
 }
 
 impl Status {
-    pub fn new(common: &Common) -> Self {
+    pub(super) fn new(common: &Common) -> Self {
         Self {
             is_quiet: common.quiet,
             is_chatty: !common.quiet && (common.verbose || io::stderr().is_terminal()),
@@ -33,28 +40,33 @@ impl Status {
         }
     }
 
-    pub fn error(&self, message: impl Display) {
-        self.say("error", "1;31", message);
+    pub(super) fn error(&self, message: impl Display) {
+        self.say("error", BOLD_RED, message);
     }
 
-    pub fn warning(&self, message: impl Display) {
-        self.say("warning", "1;33", message);
-    }
-
-    /// The summary says the same, where there is one.
-    pub fn note(&self, message: &str) {
+    /// The notes, problems and warnings of a command.
+    pub(super) fn messages(&self, messages: &Messages) {
+        // The summary says the same as the notes, where there is one.
         if !self.is_quiet && !self.is_chatty {
-            self.say("note", "1", message);
+            for note in &messages.notes {
+                self.say("note", BOLD, note);
+            }
+        }
+        for problem in &messages.problems {
+            self.error(problem);
+        }
+        for warning in &messages.warnings {
+            self.say("warning", BOLD_YELLOW, warning);
         }
     }
 
-    pub fn news(&self, news: &str) {
+    pub(super) fn news(&self, news: &str) {
         if self.is_chatty {
             print_line(format_args!("jarscan: {news}"));
         }
     }
 
-    pub fn detail(&self, detail: &str) {
+    pub(super) fn detail(&self, detail: &str) {
         print_line(format_args!("  {}", printable(detail)));
     }
 
@@ -70,7 +82,7 @@ impl Status {
         ));
     }
 
-    pub fn summary(&self, report: &Report, elapsed: Duration) {
+    pub(super) fn summary(&self, report: &Report, elapsed: Duration) {
         if self.is_chatty {
             print_line(format_args!(
                 "{}; {:.2} s",
@@ -81,25 +93,31 @@ impl Status {
     }
 
     /// Shows a bar while `work` runs, if it takes long.
-    pub fn with_progress<T>(&self, progress: &Progress, work: impl FnOnce() -> T) -> T {
+    pub(super) fn with_progress<T>(&self, progress: &Progress, work: impl FnOnce() -> T) -> T {
         if !self.is_chatty || is_dumb_terminal() {
             return work();
         }
-        let (working, done) = mpsc::channel::<()>();
+        let (working, done) = mpsc::channel();
         std::thread::scope(|scope| {
-            scope.spawn(move || {
-                let (mut bar, mut wait) = (None, PATIENCE);
-                while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                    wait = REDRAW;
-                    if progress.files.load(Relaxed) > 0 {
-                        draw(bar.get_or_insert_with(new_bar), progress);
-                    }
-                }
-                bar.inspect(ProgressBar::finish_and_clear);
-            });
+            scope.spawn(move || show_bar_until(&done, progress));
+            // Dropping the sender ends the bar, after a panic too.
             let _working = working;
             work()
         })
+    }
+}
+
+fn show_bar_until(done: &Receiver<()>, progress: &Progress) {
+    let mut bar = None;
+    let mut wait = PATIENCE;
+    while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+        wait = REDRAW;
+        if progress.files.load(Relaxed) > 0 {
+            draw(bar.get_or_insert_with(new_bar), progress);
+        }
+    }
+    if let Some(bar) = bar {
+        bar.finish_and_clear();
     }
 }
 

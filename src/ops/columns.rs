@@ -11,6 +11,18 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
             .text("method", move |row| method(row).name().into())
     }
 
+    /// `size`, `over_by` and `verdict`, when `FreqInlineSize` is `limit`.
+    pub(super) fn size_and_verdict(self, limit: u32, method: fn(&R) -> &MethodRow) -> Self {
+        self.integer("size", move |row| method(row).size())
+            .integer("over_by", move |row| {
+                method(row).size().saturating_sub(limit)
+            })
+            .detail(3)
+            .text("verdict", move |row| {
+                method(row).verdict(limit).label().into()
+            })
+    }
+
     /// `parameters`, `descriptor`, `source`, `artifact` and `jar`.
     pub(super) fn method_details(self, method: fn(&R) -> &MethodRow) -> Self {
         self.signature(move |row| Some(method(row).descriptor()))

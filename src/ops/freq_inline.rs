@@ -1,17 +1,23 @@
 //! The main scan: methods that are too big for HotSpot to inline.
 
-use std::cmp::Reverse;
-use std::ops::RangeInclusive;
-
 use rayon::slice::ParallelSliceMut;
 
-use super::jars::{self, JarTotals};
-use super::sizes::{self, SizeCount};
-use super::{Command, Context, Error, Inputs, Keep, MethodRow, Plain, why};
-use crate::class::{self, Member};
+use super::charts::size_histogram;
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
+use super::inputs::Inputs;
+use crate::advice::Purpose;
 use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
 use crate::report::{Chart, Report, Table, TableBuilder, Treemap};
-use crate::scan::{Method, Operation};
+use crate::scan::{Initializers, Keep, MethodRow, Plain};
+use crate::tally::big_methods::largest_first;
+use crate::tally::jar_totals::{JarCount, JarTotals};
+use crate::tally::sizes::{SizeClass, SizeCount};
+use crate::tally::why::{AnalysedRow, Why};
+
+pub use crate::tally::big_methods::FreqInline;
+pub use crate::tally::selection::Selection;
 
 /// The options of the main scan.
 #[derive(Debug, Clone, clap::Args)]
@@ -38,88 +44,23 @@ pub struct Options {
 }
 
 impl Command for Options {
-    fn run(&self, context: &mut Context) -> Result<Report, Error> {
+    fn empty_report(&self) -> Report {
         if self.why {
-            self.report(context, why::Why(self.freq_inline), why::columns)
+            self.report(Gathered::<AnalysedRow>::nothing())
         } else {
-            self.report(context, Plain, |table| table)
+            self.report(Gathered::<MethodRow>::nothing())
         }
     }
-}
 
-impl Options {
-    fn report<K: Keep<Row: 'static>>(
-        &self,
-        context: &mut Context,
-        keep: K,
-        more_columns: fn(TableBuilder<K::Row>) -> TableBuilder<K::Row>,
-    ) -> Result<Report, Error> {
-        let (limit, max_size) = (self.freq_inline, self.max_size.unwrap_or(u32::MAX));
-        if max_size < limit {
-            return Err(Error::new(format_args!(
-                "--max-size {max_size} is below --freq-inline {limit}, so no method can match"
-            )));
-        }
-        let selection = Selection {
-            sizes: limit..=max_size,
-            include_clinit: self.include_clinit,
+    fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        let report = if self.why {
+            let why = Why {
+                limit: self.freq_inline,
+            };
+            self.report(self.gather(context, why)?)
+        } else {
+            self.report(self.gather(context, Plain)?)
         };
-        let big = FreqInline {
-            selection: selection.clone(),
-            top: context.rows_wanted("methods"),
-            keep,
-        };
-        let size_count = SizeCount {
-            include_clinit: self.include_clinit,
-        };
-        let (methods, (totals, sizes)) =
-            context.scan(&self.inputs, &(big, (JarTotals(selection), size_count)))?;
-        let (totals, sizes) = (totals.by_jar(), sizes.counts());
-
-        let sum = |field: fn(&jars::Totals) -> u64| totals.iter().map(field).sum();
-        let huge = sizes
-            .iter()
-            .filter(|(size, _)| *size > HUGE_METHOD_LIMIT)
-            .map(|(_, count)| count)
-            .sum();
-        let range = self
-            .max_size
-            .map_or(format!("{limit} bytes or more"), |max| {
-                format!("{limit} to {max} bytes")
-            });
-        let has_forced = methods
-            .iter()
-            .any(|row| row.as_ref().verdict(limit) == Verdict::Forced);
-        let mut report = Report::new(
-            "Methods too big to inline",
-            [more_columns(table(methods, limit)).build()],
-        )
-        .count(sum(|jar| jar.listed), format!("methods of {range}"))
-        .count(huge, "never compiled")
-        .count(sum(|jar| jar.methods), "methods scanned")
-        .count(sum(|jar| jar.classes), "classes")
-        .count(totals.len() as u64, "jars");
-        report.terms = Verdict::meanings(limit);
-        if has_forced {
-            report.terms.insert(0, Verdict::forced_meaning());
-        }
-        report.advice = ADVICE;
-        report.charts = vec![
-            sizes::chart(&sizes, "methods"),
-            Chart::Treemap(Treemap {
-                title: "Listed methods by jar and package".into(),
-                table: "methods",
-                outer: "jar",
-                classes: "class",
-            }),
-        ];
-        report.tables.push(jars::table(totals));
-        report.tables.push(
-            Table::of("sizes", sizes)
-                .integer("size", |row| row.0)
-                .integer("methods", |row| row.1)
-                .build(),
-        );
         Ok(report)
     }
 }
@@ -128,109 +69,170 @@ const ADVICE: &str = "Size matters only where a method is hot, and most big meth
     For each hot one, `jarscan explain Class.method app.jar` says which asserts, error messages or logging to move \
     into methods of their own. `jarscan check` then keeps it small.";
 
-/// Which methods to list.
-#[derive(Debug, Clone)]
-pub struct Selection {
-    /// The sizes to list, in bytes.
-    pub sizes: RangeInclusive<u32>,
-    /// Whether `<clinit>` counts.
-    pub include_clinit: bool,
+/// What one pass over the inputs finds.
+struct Gathered<R> {
+    methods: Vec<R>,
+    jars: Vec<JarTotals>,
+    sizes: Vec<SizeClass>,
 }
 
-impl Selection {
-    /// Whether this method counts at all, whatever its size.
-    #[inline]
-    pub(super) fn counts(&self, member: &Member<'_>) -> bool {
-        self.include_clinit || !member.is_static_initializer()
-    }
-
-    #[inline]
-    pub(super) fn lists(&self, method: &Method<'_>) -> bool {
-        self.sizes.contains(&method.code.size()) && self.counts(&method.member)
-    }
-}
-
-/// Gathers a row for each selected method, in no order.
-#[derive(Debug, Clone)]
-pub struct FreqInline<K = Plain> {
-    /// Which methods to gather.
-    pub selection: Selection,
-    /// If only this many of the largest are needed, others may be dropped to save memory.
-    pub top: Option<usize>,
-    /// What to keep of each.
-    pub keep: K,
-}
-
-impl FreqInline {
-    /// Gathers every method of `limit` bytes or more, except static initializers. It decodes no instruction.
-    pub fn new(limit: u32) -> Self {
+impl<R> Gathered<R> {
+    fn nothing() -> Self {
         Self {
-            selection: Selection {
-                sizes: limit..=u32::MAX,
-                include_clinit: false,
-            },
-            top: None,
-            keep: Plain,
+            methods: Vec::new(),
+            jars: Vec::new(),
+            sizes: Vec::new(),
         }
     }
 }
 
-impl<K: Keep> Operation for FreqInline<K> {
-    type Tally = Vec<K::Row>;
+impl Options {
+    fn selection(&self) -> Result<Selection, Error> {
+        let limit = self.freq_inline;
+        let max_size = self.max_size.unwrap_or(u32::MAX);
+        if max_size < limit {
+            return Err(Error::new(format_args!(
+                "--max-size {max_size} is below --freq-inline {limit}, so no method can match"
+            )));
+        }
+        Ok(Selection {
+            sizes: limit..=max_size,
+            initializers: Initializers::included_if(self.include_clinit),
+        })
+    }
 
-    #[inline]
-    fn visit_method(
+    fn gather<K: Keep>(
         &self,
-        rows: &mut Self::Tally,
-        method: &Method<'_>,
-    ) -> Result<(), class::Error> {
-        if self.selection.lists(method) && self.top != Some(0) {
-            let row = self.keep.keep(method);
-            let fault = self.keep.fault(&row);
-            rows.push(row);
-            fault?;
-            if let Some(top) = self.top.filter(|&top| rows.len() / 2 > top.max(1024)) {
-                rows.select_nth_unstable_by(top, |a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
-                // The one row too many shows that there were more.
-                rows.truncate(top + 1);
-            }
+        context: &mut Context,
+        make_row: K,
+    ) -> Result<Gathered<K::Row>, Error> {
+        let selection = self.selection()?;
+        let big_methods = FreqInline {
+            selection: selection.clone(),
+            top: context.request.rows_wanted("methods"),
+            make_row,
+        };
+        let size_count = SizeCount {
+            initializers: selection.initializers,
+        };
+        let all_three = (big_methods, (JarCount { selection }, size_count));
+        let (methods, (jars, sizes)) = context.scan(&self.inputs, &all_three)?;
+        Ok(Gathered {
+            methods,
+            jars: jars.ranked(),
+            sizes: sizes.classes(),
+        })
+    }
+
+    fn report<R: Row>(&self, gathered: Gathered<R>) -> Report {
+        let Gathered {
+            methods,
+            jars,
+            sizes,
+        } = gathered;
+        let limit = self.freq_inline;
+        let mut report = self.headline(&jars, &sizes);
+        report.terms = Verdict::meanings(limit);
+        if methods
+            .iter()
+            .any(|row| row.as_ref().verdict(limit) == Verdict::Forced)
+        {
+            report.terms.insert(0, Verdict::forced_meaning());
         }
-        Ok(())
+        report.advice = ADVICE;
+        report.charts = vec![
+            size_histogram(&sizes, "methods"),
+            Chart::Treemap(Treemap {
+                title: "Listed methods by jar and package".into(),
+                table: "methods",
+                outer: "jar",
+                classes: "class",
+            }),
+        ];
+        report.tables = vec![
+            methods_table(methods, limit),
+            jars_table(jars),
+            sizes_table(sizes),
+        ];
+        report
     }
 
-    fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
-        crate::scan::append(into, from);
+    /// A report with its title and its counts alone.
+    fn headline(&self, jars: &[JarTotals], sizes: &[SizeClass]) -> Report {
+        let limit = self.freq_inline;
+        let listed = match self.max_size {
+            Some(max) => format!("methods of {limit} to {max} bytes"),
+            None => format!("methods of {limit} bytes or more"),
+        };
+        let huge = sizes.iter().filter(|class| class.size > HUGE_METHOD_LIMIT);
+        Report::new("Methods too big to inline", [])
+            .count(jars.iter().map(|jar| jar.listed).sum(), listed)
+            .count(huge.map(|class| class.methods).sum(), "never compiled")
+            .count(jars.iter().map(|jar| jar.methods).sum(), "methods scanned")
+            .count(jars.iter().map(|jar| jar.classes).sum(), "classes")
+            .count(jars.len() as u64, "jars")
     }
 }
 
-/// Largest first, with a total order on ties.
-pub(super) fn rank(row: &MethodRow) -> (Reverse<u32>, &MethodRow) {
-    (Reverse(row.size()), row)
+/// A row of the `methods` table.
+trait Row: AsRef<MethodRow> + Send + Sync + Sized + 'static {
+    /// Adds the columns that only this kind of row has.
+    fn own_columns(table: TableBuilder<Self>) -> TableBuilder<Self> {
+        table
+    }
 }
 
-/// The `methods` table, largest first.
-pub fn table<R: AsRef<MethodRow> + Send + Sync + 'static>(
-    mut rows: Vec<R>,
-    limit: u32,
-) -> TableBuilder<R> {
-    rows.par_sort_unstable_by(|a, b| rank(a.as_ref()).cmp(&rank(b.as_ref())));
-    columns(Table::of("methods", rows), limit, R::as_ref).method_details(R::as_ref)
+impl Row for MethodRow {}
+
+impl Row for AnalysedRow {
+    fn own_columns(mut table: TableBuilder<Self>) -> TableBuilder<Self> {
+        for purpose in Purpose::ALL {
+            table = table
+                .integer(column_name(purpose), move |row| {
+                    row.breakdown.map(|breakdown| breakdown.of(purpose))
+                })
+                .detail(2);
+        }
+        table.integer("size_after", |row| row.size_after)
+    }
 }
 
-/// `class`, `method`, `size`, `over_by` and `verdict`.
-pub(super) fn columns<R: Send + Sync + 'static>(
-    table: TableBuilder<R>,
-    limit: u32,
-    method: fn(&R) -> &MethodRow,
-) -> TableBuilder<R> {
-    table
-        .method_name(method)
-        .integer("size", move |row| method(row).size())
-        .integer("over_by", move |row| {
-            method(row).size().saturating_sub(limit)
-        })
-        .detail(3)
-        .text("verdict", move |row| {
-            method(row).verdict(limit).label().into()
-        })
+fn column_name(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Assert => "assert",
+        Purpose::ThrowPath => "throw_path",
+        Purpose::Handler => "handler",
+        Purpose::Logging => "logging",
+        Purpose::SwitchTable => "switch_table",
+        Purpose::Inlined => "inlined",
+        Purpose::Other => "other",
+    }
+}
+
+fn methods_table<R: Row>(mut methods: Vec<R>, limit: u32) -> Table {
+    methods.par_sort_unstable_by(|a, b| largest_first(a.as_ref(), b.as_ref()));
+    let table = Table::of("methods", methods)
+        .method_name(R::as_ref)
+        .size_and_verdict(limit, R::as_ref)
+        .method_details(R::as_ref);
+    R::own_columns(table).build()
+}
+
+fn jars_table(jars: Vec<JarTotals>) -> Table {
+    Table::of("jars", jars)
+        .path("jar", |row| (&row.jar.label).into())
+        .path("artifact", |row| row.jar.artifact.as_ref().into())
+        .detail(1)
+        .integer("classes", |row| row.classes)
+        .integer("methods", |row| row.methods)
+        .integer("listed", |row| row.listed)
+        .integer("largest", |row| row.largest)
+        .build()
+}
+
+fn sizes_table(sizes: Vec<SizeClass>) -> Table {
+    Table::of("sizes", sizes)
+        .integer("size", |row| row.size)
+        .integer("methods", |row| row.methods)
+        .build()
 }

@@ -23,56 +23,76 @@ impl Home {
     /// The Java version, if this is a multi-release variant in a jar or a class folder.
     pub fn release(&self) -> Option<u16> {
         let (before, version) = self.label.rsplit_once(['/', '\\'])?;
-        Path::new(before)
-            .ends_with("META-INF/versions")
-            .then(|| version.parse().ok())?
+        if !Path::new(before).ends_with("META-INF/versions") {
+            return None;
+        }
+        version.parse().ok()
+    }
+
+    fn in_archive(jar: &Arc<Jar>, folder: &[u8]) -> Self {
+        let label = if folder.is_empty() {
+            jar.label.clone()
+        } else {
+            jar.label_of(folder)
+        };
+        Self {
+            label,
+            jar: Arc::clone(jar),
+            folder: folder.into(),
+        }
+    }
+
+    fn on_disk(folder: &Path) -> Self {
+        let label = folder.display().to_string();
+        let jar = Jar {
+            label: label.clone(),
+            artifact: None,
+            file: folder.to_owned(),
+            is_nested: false,
+        };
+        Self {
+            label,
+            jar: Arc::new(jar),
+            folder: Box::default(),
+        }
     }
 }
 
 /// Remembers the last home, which the next class nearly always shares.
 #[derive(Default)]
-pub(super) struct Homes(Option<Arc<Home>>);
+pub(super) struct LastHome {
+    home: Option<Arc<Home>>,
+}
 
-impl Homes {
-    pub fn of(&mut self, place: Place<'_>, class: Utf8<'_>) -> &Arc<Home> {
+impl LastHome {
+    pub(super) fn of(&mut self, place: Place<'_>, class: Utf8<'_>) -> &Arc<Home> {
         match place {
             Place::Entry(jar, name, _) => {
                 let folder = folder_in_archive(name, class);
-                self.0
-                    .take_if(|home| !Arc::ptr_eq(&home.jar, jar) || home.folder.iter().ne(folder));
-                self.0.get_or_insert_with(|| {
-                    let label = if folder.is_empty() {
-                        jar.label.clone()
-                    } else {
-                        jar.label_of(folder)
-                    };
-                    Arc::new(Home {
-                        label,
-                        jar: Arc::clone(jar),
-                        folder: folder.into(),
-                    })
-                })
+                self.reuse_or_make(
+                    |home| Arc::ptr_eq(&home.jar, jar) && home.folder.iter().eq(folder),
+                    || Home::in_archive(jar, folder),
+                )
             }
             Place::File(file) => {
                 let folder = folder_on_disk(file, class);
-                self.0
-                    .take_if(|home| home.jar.file.as_os_str() != folder.as_os_str());
-                self.0.get_or_insert_with(|| {
-                    let label = folder.display().to_string();
-                    let jar = Arc::new(Jar {
-                        label: label.clone(),
-                        artifact: None,
-                        file: folder.to_owned(),
-                        is_nested: false,
-                    });
-                    Arc::new(Home {
-                        label,
-                        jar,
-                        folder: Box::default(),
-                    })
-                })
+                self.reuse_or_make(
+                    |home| home.jar.file.as_os_str() == folder.as_os_str(),
+                    || Home::on_disk(folder),
+                )
             }
         }
+    }
+
+    fn reuse_or_make(
+        &mut self,
+        fits: impl FnOnce(&Home) -> bool,
+        make: impl FnOnce() -> Home,
+    ) -> &Arc<Home> {
+        if !self.home.as_deref().is_some_and(fits) {
+            self.home = None;
+        }
+        self.home.get_or_insert_with(|| Arc::new(make()))
     }
 }
 
@@ -81,20 +101,20 @@ impl Homes {
 fn folder_in_archive<'a>(entry: &'a [u8], class: Utf8<'_>) -> &'a [u8] {
     let entry = entry.strip_prefix(b"/").unwrap_or(entry);
     let stem = &entry[..memchr::memrchr(b'.', entry).unwrap_or(0)];
-    if let Some(before) = stem
+    let before_class = stem
         .strip_suffix(class.0)
-        .or_else(|| stem.strip_suffix(class.decode().as_bytes()))
-    {
-        if let [folder @ .., b'/'] = before {
-            return folder;
-        }
-    } else if let Some(version) = entry
-        .strip_prefix(VERSIONS)
-        .and_then(|rest| memchr::memchr(b'/', rest))
-    {
-        return &entry[..VERSIONS.len() + version];
+        .or_else(|| stem.strip_suffix(class.decode().as_bytes()));
+    match before_class {
+        Some([folder @ .., b'/']) => folder,
+        Some(_) => &[],
+        None => release_folder(entry).unwrap_or_default(),
     }
-    &[]
+}
+
+/// `META-INF/versions/21`, for an entry below it.
+fn release_folder(entry: &[u8]) -> Option<&[u8]> {
+    let version_length = memchr::memchr(b'/', entry.strip_prefix(VERSIONS)?)?;
+    Some(&entry[..VERSIONS.len() + version_length])
 }
 
 /// The folder above the class's packages, or the file itself if it lies outside its package.
@@ -106,8 +126,9 @@ fn folder_on_disk<'a>(file: &'a InputFile, class: Utf8<'_>) -> &'a Path {
     else {
         return &file.path;
     };
-    let folder = path.ancestors().nth(own_path.split('/').count());
-    folder
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    let depth = own_path.split('/').count();
+    match path.ancestors().nth(depth) {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }

@@ -1,3 +1,5 @@
+//! The one rule for `<clinit>`.
+
 use crate::class::Utf8;
 
 /// Whether static initializers count. They are never inlined, so commands leave them out unless asked.

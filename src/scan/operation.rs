@@ -1,6 +1,8 @@
+//! The trait for a question about many methods.
+
 use std::sync::Arc;
 
-use super::{Class, Method};
+use super::view::{Class, Method};
 use crate::class::Error;
 use crate::input::{Directory, Jar};
 
@@ -35,37 +37,64 @@ pub trait Operation: Sync {
     fn merge(&self, into: &mut Self::Tally, from: Self::Tally);
 }
 
+/// The second operation makes its visit even if the first one fails.
 impl<A: Operation, B: Operation> Operation for (A, B) {
     type Tally = (A::Tally, B::Tally);
 
-    fn visit_archive(&self, tally: &mut Self::Tally, jar: &Arc<Jar>, directory: &Directory) {
-        self.0.visit_archive(&mut tally.0, jar, directory);
-        self.1.visit_archive(&mut tally.1, jar, directory);
+    fn visit_archive(
+        &self,
+        (first_tally, second_tally): &mut Self::Tally,
+        jar: &Arc<Jar>,
+        directory: &Directory,
+    ) {
+        let (first, second) = self;
+        first.visit_archive(first_tally, jar, directory);
+        second.visit_archive(second_tally, jar, directory);
     }
 
     #[inline]
-    fn visit_class(&self, tally: &mut Self::Tally, class: &Class<'_>) -> Result<(), Error> {
-        self.0
-            .visit_class(&mut tally.0, class)
-            .and(self.1.visit_class(&mut tally.1, class))
+    fn visit_class(
+        &self,
+        (first_tally, second_tally): &mut Self::Tally,
+        class: &Class<'_>,
+    ) -> Result<(), Error> {
+        let (first, second) = self;
+        let first_outcome = first.visit_class(first_tally, class);
+        let second_outcome = second.visit_class(second_tally, class);
+        first_outcome.and(second_outcome)
     }
 
     #[inline]
-    fn visit_method(&self, tally: &mut Self::Tally, method: &Method<'_>) -> Result<(), Error> {
-        self.0
-            .visit_method(&mut tally.0, method)
-            .and(self.1.visit_method(&mut tally.1, method))
+    fn visit_method(
+        &self,
+        (first_tally, second_tally): &mut Self::Tally,
+        method: &Method<'_>,
+    ) -> Result<(), Error> {
+        let (first, second) = self;
+        let first_outcome = first.visit_method(first_tally, method);
+        let second_outcome = second.visit_method(second_tally, method);
+        first_outcome.and(second_outcome)
     }
 
-    fn leave_class(&self, tally: &mut Self::Tally, class: &Class<'_>) -> Result<(), Error> {
-        self.0
-            .leave_class(&mut tally.0, class)
-            .and(self.1.leave_class(&mut tally.1, class))
+    fn leave_class(
+        &self,
+        (first_tally, second_tally): &mut Self::Tally,
+        class: &Class<'_>,
+    ) -> Result<(), Error> {
+        let (first, second) = self;
+        let first_outcome = first.leave_class(first_tally, class);
+        let second_outcome = second.leave_class(second_tally, class);
+        first_outcome.and(second_outcome)
     }
 
-    fn merge(&self, into: &mut Self::Tally, from: Self::Tally) {
-        self.0.merge(&mut into.0, from.0);
-        self.1.merge(&mut into.1, from.1);
+    fn merge(
+        &self,
+        (first_into, second_into): &mut Self::Tally,
+        (first_from, second_from): Self::Tally,
+    ) {
+        let (first, second) = self;
+        first.merge(first_into, first_from);
+        second.merge(second_into, second_from);
     }
 }
 

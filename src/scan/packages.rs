@@ -1,3 +1,5 @@
+//! The filter of `--packages` and `--exclude-packages`.
+
 use crate::class::Utf8;
 use crate::pattern::PatternSet;
 
@@ -25,18 +27,19 @@ impl Packages {
     }
 
     pub(crate) fn admits(&self, class: Utf8<'_>) -> bool {
-        (self.include.is_empty() && self.exclude.is_empty()) || self.admits_dotted(&class.dotted())
+        // Without a filter, the name need not be decoded.
+        let admits_all = self.include.is_empty() && self.exclude.is_empty();
+        admits_all || self.admits_dotted(&class.dotted())
     }
 }
 
 fn patterns(packages: &[impl AsRef<str>]) -> PatternSet {
     let mut texts = Vec::new();
-    for package in packages
-        .iter()
-        .map(|package| package.as_ref().trim())
-        .filter(|package| !package.is_empty())
-    {
-        texts.push(package.replace('/', ".").trim_end_matches('.').to_owned());
+    for package in packages {
+        let package = package.as_ref().trim();
+        if !package.is_empty() {
+            texts.push(package.replace('/', ".").trim_end_matches('.').to_owned());
+        }
     }
     PatternSet::new(&texts)
 }

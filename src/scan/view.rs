@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use super::Home;
+use super::home::Home;
 use crate::class::{ClassFile, Code, Error, Instruction, Member};
 use crate::hotspot::FORCE_INLINE;
 use crate::input::Place;
@@ -34,10 +34,11 @@ impl ClassOrigin {
     /// `Foo.java:120`, or as much of it as is known.
     pub fn source(&self, line: Option<u16>) -> Option<String> {
         let file = self.source_file.as_deref()?;
-        Some(line.map_or_else(
-            || file.to_owned(),
-            |line| [file, ":", itoa::Buffer::new().format(line)].concat(),
-        ))
+        let source = match line {
+            Some(line) => [file, ":", itoa::Buffer::new().format(line)].concat(),
+            None => file.to_owned(),
+        };
+        Some(source)
     }
 }
 
@@ -84,6 +85,7 @@ pub struct Method<'a> {
     pub member: Member<'a>,
     /// Its body.
     pub code: Code<'a>,
+    /// The last method's instructions, kept for their capacity.
     buffer: Cell<Vec<Instruction>>,
     decoded: OnceCell<Vec<Instruction>>,
 }
@@ -121,6 +123,7 @@ impl<'a> Method<'a> {
         is_in_jdk(self.class.home) && self.member.has_annotation(&FORCE_INLINE)
     }
 
+    /// Gives the buffer back, for the next method.
     #[inline]
     pub(super) fn into_buffer(self) -> Vec<Instruction> {
         self.decoded

@@ -24,6 +24,21 @@ fn short_help_fits_on_a_screen_and_long_help_has_examples() {
 }
 
 #[test]
+fn commands_without_a_report_accept_its_flags_but_do_not_show_them() {
+    let scratch = Scratch::empty();
+    for command in ["man", "completions bash"] {
+        let help = scratch.stdout(&format!("{command} --help"));
+        assert_contains(&help, "--output");
+        for flag in ["--format", "--top", "--threads"] {
+            assert!(!help.contains(flag), "{help}");
+        }
+        let with_flags = scratch.stdout(&format!("--top 1 {command} -j 1"));
+        assert_eq!(with_flags, scratch.stdout(command));
+    }
+    assert_contains(&scratch.stdout("sizes --help"), "--format");
+}
+
+#[test]
 fn the_man_page_describes_every_flag() {
     let scratch = Scratch::empty();
     scratch.stdout("man -o jarscan.1");

@@ -1,24 +1,27 @@
 //! The command line and the output of JITWatch's JarScan, translated onto our operations.
 
+mod lines;
 mod spelling;
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use rayon::prelude::*;
-
-use super::allocations::AllocationCount;
-use super::calls::CallCount;
-use super::freq_inline::{FreqInline, Selection};
-use super::next_opcode::PairCount;
-use super::opcodes::OpcodeCount;
-use super::search::{Pattern, Search};
-use super::sizes::SizeCount;
-use super::{Command, Context, Error, Inputs, sequences};
-use crate::class::{Opcode, descriptor};
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
+use super::inputs::Inputs;
 use crate::report::{Report, Table};
-use spelling::{AsDeclared, Declared, quoted};
+use crate::scan::Initializers;
+use crate::tally::allocations::AllocationCount;
+use crate::tally::big_methods::FreqInline;
+use crate::tally::calls::CallCount;
+use crate::tally::opcodes::OpcodeCount;
+use crate::tally::pairs::PairCount;
+use crate::tally::pattern::Pattern;
+use crate::tally::search::Search;
+use crate::tally::selection::Selection;
+use crate::tally::sequences::{RunCount, parse_length};
+use crate::tally::sizes::SizeCount;
+use spelling::AsDeclared;
 
 /// JarScan's nine modes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -62,19 +65,16 @@ pub struct Flags {
 impl Flags {
     /// The command that the flags ask for, if they name a mode. Its one table holds finished lines.
     pub fn command(&self, inputs: &Inputs) -> Option<impl Command + use<>> {
+        let mode = self.mode?;
         let mut inputs = inputs.clone();
+        let packages = &mut inputs.filters.packages;
+        packages.retain(|package| !package.trim().is_empty());
         // JarScan takes each package as a plain prefix, so a.b also matches a.bc.
-        inputs
-            .filters
-            .packages
-            .retain(|package| !package.trim().is_empty());
-        inputs
-            .filters
-            .packages
-            .iter_mut()
-            .for_each(|package| *package = package.replace('*', "") + "*");
+        for package in packages {
+            *package = package.replace('*', "") + "*";
+        }
         Some(JarScan {
-            mode: self.mode?,
+            mode,
             flags: self.clone(),
             inputs,
         })
@@ -88,177 +88,85 @@ struct JarScan {
 }
 
 impl Command for JarScan {
+    fn empty_report(&self) -> Report {
+        report(lines::table(Vec::new()))
+    }
+
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let table = self.table(context)?;
-        let count = table.rows() as u64;
-        Ok(Report::new("JarScan", [table]).count(count, "rows"))
+        Ok(report(self.table(context)?))
     }
 }
 
-fn positive(number: &Option<String>) -> Option<u32> {
-    number.as_ref()?.parse().ok().filter(|&number| number > 0)
+fn report(table: Table) -> Report {
+    let count = table.rows() as u64;
+    Report::new("JarScan", [table]).count(count, "rows")
 }
 
 impl JarScan {
     fn table(&self, context: &mut Context) -> Result<Table, Error> {
-        let (inputs, flags) = (&self.inputs, &self.flags);
-        let required = |name, number| {
-            positive(number).ok_or_else(|| {
-                Error::new(format_args!("this mode needs --{name}=N, with N above 0"))
-            })
+        let Self {
+            mode,
+            flags,
+            inputs,
+        } = self;
+        let most_rows = positive(flags.limit.as_deref()).map_or(usize::MAX, |limit| limit as usize);
+        let table = match mode {
+            Mode::MaxMethodSize => {
+                let size = required("limit", flags.limit.as_deref())?;
+                lines::methods(context.scan(inputs, &methods_of(size..=u32::MAX))?)
+            }
+            Mode::MethodLength => {
+                let size = required("length", flags.length.as_deref())?;
+                lines::methods(context.scan(inputs, &methods_of(size..=size))?)
+            }
+            Mode::MethodSizeHisto => lines::sizes(&context.scan(inputs, &SizeCount::default())?),
+            Mode::InstructionCount => {
+                lines::opcodes(&context.scan(inputs, &OpcodeCount)?, most_rows)
+            }
+            Mode::InvokeCount => lines::calls(context.scan(inputs, &CallCount)?, most_rows),
+            Mode::AllocationCount => {
+                lines::allocations(context.scan(inputs, &AllocationCount)?, most_rows)
+            }
+            Mode::SequenceCount => {
+                let length = parse_length(flags.length.as_deref().unwrap_or_default());
+                let run_count = length.and_then(RunCount::new).map_err(Error::new)?;
+                lines::runs(context.scan(inputs, &run_count)?)
+            }
+            Mode::NextInstructionFreq => {
+                lines::pairs(&context.scan(inputs, &PairCount)?, most_rows)
+            }
+            Mode::SequenceSearch => {
+                let Some(pattern) = &flags.sequence else {
+                    return Err(Error::new("this mode needs --sequence=a,b,..."));
+                };
+                let search = Search {
+                    pattern,
+                    make_row: AsDeclared,
+                };
+                lines::matches(context.scan(inputs, &search)?.matches)
+            }
         };
-        let limit = positive(&flags.limit).map_or(usize::MAX, |limit| limit as usize);
-        let lines: Vec<String> =
-            match self.mode {
-                Mode::MaxMethodSize => {
-                    self.methods(context, required("limit", &flags.limit)?..=u32::MAX)?
-                }
-                Mode::MethodLength => required("length", &flags.length)
-                    .and_then(|size| self.methods(context, size..=size))?,
-                Mode::MethodSizeHisto => {
-                    let mut sizes = context.scan(inputs, &SizeCount::default())?.counts();
-                    sizes.sort_by_key(|&(_, count)| Reverse(count));
-                    sizes
-                        .iter()
-                        .map(|(size, count)| format!("{size},{count}"))
-                        .collect()
-                }
-                Mode::InstructionCount => {
-                    let opcodes = context.scan(inputs, &OpcodeCount)?.ranked();
-                    opcodes
-                        .iter()
-                        .take(limit)
-                        .map(|(opcode, count)| format!("{},{count}", opcode.mnemonic()))
-                        .collect()
-                }
-                Mode::InvokeCount => {
-                    let calls = context.scan(inputs, &CallCount)?.ranked().into_iter().map(
-                        |(call, count)| {
-                            let parameters =
-                                descriptor::parameters(&call.descriptor().decode(), ",");
-                            (
-                                call.0.opcode(),
-                                format!(
-                                    "{}.{}({parameters})",
-                                    call.0.class(),
-                                    call.method().decode()
-                                ),
-                                count,
-                            )
-                        },
-                    );
-                    by_opcode(calls, limit)
-                }
-                Mode::AllocationCount => {
-                    let ranked = context.scan(inputs, &AllocationCount)?.ranked();
-                    by_opcode(
-                        ranked.iter().map(|(allocation, count)| {
-                            (allocation.opcode(), allocation.class().to_owned(), *count)
-                        }),
-                        limit,
-                    )
-                }
-                Mode::SequenceCount => {
-                    let runs = sequences::count(
-                        context,
-                        inputs,
-                        sequences::parse_length(flags.length.as_deref().unwrap_or_default())?,
-                    )?;
-                    let mut runs: Vec<_> = runs
-                        .iter()
-                        .map(|(run, count)| (Reverse(*count), run.to_string()))
-                        .collect();
-                    runs.par_sort_unstable();
-                    runs.into_iter()
-                        .map(|(count, run)| format!("{run},{}", count.0))
-                        .collect()
-                }
-                Mode::NextInstructionFreq => {
-                    let pairs = context.scan(inputs, &PairCount)?.ranked();
-                    let kept = pairs
-                        .chunk_by(|a, b| a.first == b.first)
-                        .flat_map(|group| group.iter().take(limit));
-                    kept.map(|pair| {
-                        format!(
-                            "{},{},{}",
-                            pair.first.mnemonic(),
-                            pair.next.mnemonic(),
-                            pair.count
-                        )
-                    })
-                    .collect()
-                }
-                Mode::SequenceSearch => return self.matches(context),
-            };
-        Ok(Table::of("lines", lines)
-            .text("line", |line| line.into())
-            .build())
-    }
-
-    /// There can be millions, so their lines are made as they are written.
-    fn matches(&self, context: &mut Context) -> Result<Table, Error> {
-        let pattern = self
-            .flags
-            .sequence
-            .clone()
-            .ok_or_else(|| Error::new("this mode needs --sequence=a,b,..."))?;
-        let (_, mut found) = context.scan(&self.inputs, &Search(pattern, AsDeclared))?;
-        // JarScan sorts offsets as text.
-        found.par_sort_unstable_by(|a, b| {
-            let offsets = || {
-                itoa::Buffer::new()
-                    .format(a.offset)
-                    .cmp(itoa::Buffer::new().format(b.offset))
-            };
-            a.method
-                .full_name
-                .cmp(&b.method.full_name)
-                .then_with(offsets)
-        });
-        Ok(Table::of("lines", found)
-            .text("line", |found| {
-                format!("{},{}", quoted(&found.method.full_name), found.offset).into()
-            })
-            .build())
-    }
-
-    fn methods(
-        &self,
-        context: &mut Context,
-        sizes: RangeInclusive<u32>,
-    ) -> Result<Vec<String>, Error> {
-        let selection = Selection {
-            sizes,
-            include_clinit: false,
-        };
-        let mut methods: Vec<Declared> = context.scan(
-            &self.inputs,
-            &FreqInline {
-                selection,
-                top: None,
-                keep: AsDeclared,
-            },
-        )?;
-        methods.par_sort_by_cached_key(|method| {
-            (
-                Reverse(method.row.size()),
-                method.full_name.clone(),
-                method.line(),
-            )
-        });
-        Ok(methods.par_iter().map(Declared::line).collect())
+        Ok(table)
     }
 }
 
-/// Adds up equal texts, and keeps the `limit` most frequent for each opcode, in opcode order.
-fn by_opcode(rows: impl Iterator<Item = (Opcode, String, u64)>, limit: usize) -> Vec<String> {
-    let mut groups = BTreeMap::<Opcode, super::counter::Counter<String>>::new();
-    rows.for_each(|(opcode, text, count)| groups.entry(opcode).or_default().add(text, count));
-    let lines = groups.into_iter().flat_map(|(opcode, counts)| {
-        let line = move |(text, count): (String, u64)| {
-            format!("\"{}\",{},{count}", opcode.mnemonic(), quoted(&text))
-        };
-        counts.ranked().into_iter().take(limit).map(line)
-    });
-    lines.collect()
+fn methods_of(sizes: RangeInclusive<u32>) -> FreqInline<AsDeclared> {
+    FreqInline {
+        selection: Selection {
+            sizes,
+            initializers: Initializers::LeftOut,
+        },
+        top: None,
+        make_row: AsDeclared,
+    }
+}
+
+/// Any other value counts as none.
+fn positive(value: Option<&str>) -> Option<u32> {
+    value?.parse().ok().filter(|&number| number > 0)
+}
+
+fn required(flag: &str, value: Option<&str>) -> Result<u32, Error> {
+    positive(value)
+        .ok_or_else(|| Error::new(format_args!("this mode needs --{flag}=N, with N above 0")))
 }

@@ -1,10 +1,10 @@
 //! How JarScan spells a declared method, which is how `javap` does.
 
 use crate::class::{descriptor, signature};
-use crate::ops::{Keep, MethodRow};
 use crate::report::text::could_be_formula;
-use crate::scan::Method;
+use crate::scan::{Keep, Method, MethodRow};
 
+/// The access flag of a method whose last parameter is written with `...`.
 const VARARGS: u16 = 0x80;
 
 pub(super) struct Declared {
@@ -20,6 +20,19 @@ impl AsRef<MethodRow> for Declared {
     }
 }
 
+impl Declared {
+    /// `"p","A","name","T,int...",530`
+    pub(super) fn line(&self) -> String {
+        let Names {
+            package,
+            class,
+            method,
+        } = Names::of(&self.row);
+        let cells = [package, class, method, &self.parameters].map(quoted);
+        format!("{},{}", cells.join(","), self.row.size())
+    }
+}
+
 pub(super) struct AsDeclared;
 
 impl Keep for AsDeclared {
@@ -27,26 +40,9 @@ impl Keep for AsDeclared {
 
     fn keep(&self, method: &Method<'_>) -> Declared {
         let row = MethodRow::new(method);
-        let generic = method
-            .member
-            .attributes()
-            .text("Signature")
-            .and_then(|text| signature::parameters(&text.decode()));
-        let mut parameters = generic.map_or_else(
-            || descriptor::parameters(row.descriptor(), ","),
-            |types| types.join(","),
-        );
-        if let Some(element) = parameters
-            .strip_suffix("[]")
-            .filter(|_| method.member.access() & VARARGS != 0)
-        {
-            parameters = format!("{element}...");
-        }
-        let full_name = format!(
-            "{}.{}({parameters})",
-            row.class.name,
-            package_class_and_name(&row)[2]
-        );
+        let parameters = declared_parameters(method, row.descriptor());
+        let name = Names::of(&row).method;
+        let full_name = format!("{}.{name}({parameters})", row.class.name);
         Declared {
             row,
             parameters,
@@ -55,47 +51,60 @@ impl Keep for AsDeclared {
     }
 }
 
-fn package_class_and_name(row: &MethodRow) -> [&str; 3] {
-    let (package, class) = row
-        .class
-        .name
-        .rsplit_once('.')
-        .unwrap_or(("", &row.class.name));
-    [
-        package,
-        class,
-        if row.name() == "<init>" {
-            class
-        } else {
-            row.name()
-        },
-    ]
-}
-
-impl Declared {
-    /// `"p","A","name","T,int...",530`
-    pub fn line(&self) -> String {
-        format!(
-            "{},{},{}",
-            package_class_and_name(&self.row).map(quoted).join(","),
-            quoted(&self.parameters),
-            self.row.size()
-        )
+/// `T,int...`
+fn declared_parameters(method: &Method<'_>, method_descriptor: &str) -> String {
+    let generic_signature = method.member.attributes().text("Signature");
+    let parameters = match generic_signature.and_then(|text| signature::parameters(&text.decode()))
+    {
+        Some(types) => types.join(","),
+        None => descriptor::parameters(method_descriptor, ","),
+    };
+    let is_varargs = method.member.access() & VARARGS != 0;
+    match parameters.strip_suffix("[]") {
+        Some(start) if is_varargs => format!("{start}..."),
+        _ => parameters,
     }
 }
 
-/// Kotlin's `-deprecated_x` stays as JarScan prints it: a spreadsheet can run nothing from a bare name.
+struct Names<'a> {
+    package: &'a str,
+    class: &'a str,
+    /// A constructor has the name of its class.
+    method: &'a str,
+}
+
+impl<'a> Names<'a> {
+    fn of(row: &'a MethodRow) -> Self {
+        let qualified = &row.class.name;
+        let (package, class) = qualified.rsplit_once('.').unwrap_or(("", qualified));
+        let method = if row.name() == "<init>" {
+            class
+        } else {
+            row.name()
+        };
+        Self {
+            package,
+            class,
+            method,
+        }
+    }
+}
+
+/// A CSV cell that no spreadsheet takes for a formula.
 pub(super) fn quoted(text: &str) -> String {
-    let is_bare = |name: &str| {
-        name.starts_with(char::is_alphabetic)
-            && name
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
-    };
-    let guard = if could_be_formula(text) && !text.strip_prefix('-').is_some_and(is_bare) {
+    // Kotlin's `-deprecated_x` stays as JarScan prints it: a spreadsheet can run nothing from a bare name.
+    let is_harmless = text.strip_prefix('-').is_some_and(is_bare_name);
+    let guard = if could_be_formula(text) && !is_harmless {
         "'"
     } else {
         ""
     };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+fn is_bare_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
 }

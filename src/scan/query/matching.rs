@@ -1,11 +1,12 @@
 //! How closely a method fits a reading. Each scale below starts with the closest fit.
 
+use super::names::{ELLIPSIS, dotted, ends_in, is_capitalized, last_part};
 use super::reading::{Name, Reading};
-use super::{ELLIPSIS, dotted, ends_in, last_part};
 
 /// How far a method is from what a [`Query`](super::Query) says. Less is closer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Closeness {
+    /// Which reading fits, counted from the likeliest.
     reading: usize,
     class: ClassFit,
     name: NameFit,
@@ -74,26 +75,10 @@ pub(super) fn closeness(
     rank: usize,
     method: &Declared<'_>,
 ) -> Option<Closeness> {
-    let fit = |(shortening, typed): (usize, &Name)| {
-        let name = name_fit(&typed.text, method)?;
-        let class = class_fit(&reading.class, method.class)?;
-        // `Outer.new` is no way to name the constructors of its inner classes.
-        if method.name == "<init>"
-            && typed.text != "<init>"
-            && !is_constructor_of(reading, &typed.text, class)
-        {
-            return None;
-        }
-        let parameters = parameter_fit(reading, typed, name, method.descriptor)?;
-        Some(Closeness {
-            reading: rank,
-            class,
-            name,
-            shortening,
-            parameters,
-        })
-    };
-    if let Some(closest) = reading.names.iter().enumerate().filter_map(fit).min() {
+    let names = reading.names.iter().enumerate();
+    let fits =
+        names.filter_map(|(shortening, typed)| fit(reading, rank, typed, shortening, method));
+    if let Some(closest) = fits.min() {
         return Some(closest);
     }
     if is_lambda_body(reading, method) {
@@ -106,17 +91,40 @@ pub(super) fn closeness(
     None
 }
 
+/// How closely the method fits one of the reading's names.
+fn fit(
+    reading: &Reading,
+    rank: usize,
+    typed: &Name,
+    shortening: usize,
+    method: &Declared<'_>,
+) -> Option<Closeness> {
+    let name = name_fit(&typed.text, method)?;
+    let class = class_fit(&reading.class, method.class)?;
+    // `Outer.new` is no way to name the constructors of its inner classes.
+    if method.name == "<init>"
+        && typed.text != "<init>"
+        && !is_constructor_of(reading, &typed.text, class)
+    {
+        return None;
+    }
+    let parameters = parameter_fit(reading, typed, name, method.descriptor)?;
+    Some(Closeness {
+        reading: rank,
+        class,
+        name,
+        shortening,
+        parameters,
+    })
+}
+
 /// `typed` is `new`, or the end of the class's name. A class's name with nothing before it is not enough.
 fn is_constructor_of(reading: &Reading, typed: &str, class: ClassFit) -> bool {
     if typed == "new" {
         class < ClassFit::Holder
     } else {
-        is_class_name(&reading.class)
+        is_capitalized(&reading.class)
     }
-}
-
-fn is_class_name(text: &str) -> bool {
-    last_part(text).starts_with(char::is_uppercase)
 }
 
 fn name_fit(typed: &str, method: &Declared<'_>) -> Option<NameFit> {

@@ -6,6 +6,7 @@
 
 mod escapes;
 mod matching;
+mod names;
 mod parameters;
 mod pattern;
 mod reading;
@@ -14,6 +15,7 @@ mod tokens;
 use std::str::FromStr;
 
 pub use matching::Closeness;
+use names::ELLIPSIS;
 pub(crate) use pattern::MethodPattern;
 use reading::Reading;
 
@@ -89,38 +91,4 @@ impl Query {
     pub(crate) fn method(&self) -> &str {
         self.readings[0].shortest_name()
     }
-}
-
-/// Stands for what a narrow column has cut off.
-const ELLIPSIS: char = '…';
-
-/// Whether `end` is the whole of the dotted `name`, or its last parts.
-fn ends_in(name: &str, end: &str) -> bool {
-    name.strip_suffix(end)
-        .is_some_and(|before| before.is_empty() || before.ends_with('.') || end.is_empty())
-}
-
-/// A class's name with dots before inner classes too, and without a Scala object's closing `$`.
-fn dotted(class: &str) -> String {
-    class
-        .replace(['/', '$'], ".")
-        .trim_end_matches('.')
-        .to_owned()
-}
-
-fn last_part(class: &str) -> &str {
-    class.rsplit(['.', '/']).next().unwrap_or(class)
-}
-
-/// Whether the text ends like the name of a file of source or code.
-fn is_file_name(text: &str) -> bool {
-    text.rsplit_once('.')
-        .is_some_and(|(_, extension)| is_file_extension(extension))
-}
-
-fn is_file_extension(text: &str) -> bool {
-    [
-        "java", "kt", "kts", "scala", "groovy", "clj", "class", "jar", "war", "so",
-    ]
-    .contains(&text)
 }

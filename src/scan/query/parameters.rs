@@ -1,6 +1,6 @@
 //! What a text says of a method's parameters: a descriptor, or types as Java or Kotlin source has them.
 
-use super::{ends_in, is_file_name, last_part};
+use super::names::{ends_in, is_file_name, last_part};
 use crate::class::descriptor;
 
 const PRIMITIVES: [&str; 8] = [
@@ -13,7 +13,7 @@ pub(super) struct Parameters(String);
 
 impl Parameters {
     /// The parameters that `text` starts with, and their length. `is_attached` if no space parts them from a name.
-    pub fn at_start_of(text: &str, is_attached: bool) -> Option<(Self, usize)> {
+    pub(super) fn at_start_of(text: &str, is_attached: bool) -> Option<(Self, usize)> {
         let inside = text.strip_prefix('(')?;
         let (list, after) = inside.split_at(inside.find(['(', ')'])?);
         let after = after.strip_prefix(')')?;
@@ -30,12 +30,15 @@ impl Parameters {
     }
 
     /// `final int a, List<T> b` or `a: Int`. Where it is not `is_expected`, each type must look like one.
-    pub fn from_source(list: &str, is_expected: bool) -> Option<Self> {
+    pub(super) fn from_source(list: &str, is_expected: bool) -> Option<Self> {
         let list = without_type_arguments(list)
             .replace("[ ]", "[]")
             .replace("...", "[]");
+        if list.is_empty() {
+            return Some(Self("()".to_owned()));
+        }
         let mut types = Vec::new();
-        for parameter in list.split(',').filter(|_| !list.is_empty()) {
+        for parameter in list.split(',') {
             let name = source_type(parameter)?;
             let element = name.trim_end_matches("[]");
             let looks_like_type =
@@ -48,21 +51,21 @@ impl Parameters {
         Some(Self(format!("({})", types.join(","))))
     }
 
-    pub fn is_descriptor(&self) -> bool {
+    pub(super) fn is_descriptor(&self) -> bool {
         !self.0.ends_with(')')
     }
 
     /// Some profilers print `()` after every method.
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0 == "()"
     }
 
-    pub fn match_exactly(&self, method_descriptor: &str) -> bool {
+    pub(super) fn match_exactly(&self, method_descriptor: &str) -> bool {
         matches_exactly(&self.0, method_descriptor)
     }
 
     /// Whether the types could have been compiled to those of the descriptor.
-    pub fn match_erased(&self, method_descriptor: &str) -> bool {
+    pub(super) fn match_erased(&self, method_descriptor: &str) -> bool {
         if self.is_descriptor() {
             return false;
         }
@@ -127,15 +130,15 @@ fn is_type_descriptor(text: &str) -> bool {
 /// The length of the type descriptor that `text` starts with, or 0.
 fn result_length(text: &str) -> usize {
     let element = text.trim_start_matches('[');
-    let element_length = match element.bytes().next() {
-        Some(b'L') => element
-            .find([';', '|', ' '])
-            .filter(|&end| !element[end..].starts_with(' '))
-            .map(|end| end + 1),
-        Some(letter) if descriptor::primitive(letter).is_some() => Some(1),
-        _ => None,
-    };
-    element_length.map_or(0, |length| text.len() - element.len() + length)
+    let dimensions = text.len() - element.len();
+    match element.bytes().next() {
+        Some(b'L') => match element.find([';', '|', ' ']) {
+            Some(end) if !element[end..].starts_with(' ') => dimensions + end + 1,
+            _ => 0,
+        },
+        Some(letter) if descriptor::primitive(letter).is_some() => dimensions + 1,
+        _ => 0,
+    }
 }
 
 fn without_type_arguments(list: &str) -> String {

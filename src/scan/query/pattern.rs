@@ -3,7 +3,8 @@
 //! A [`Query`](super::Query) lets the scanned classes decide what was meant. A rule of a gate must not: an exemption
 //! would pass to another method on the day its own is removed. So a pattern has one reading, and fits only exactly.
 
-use super::{dotted, ends_in, last_part, parameters};
+use super::names::{dotted, ends_in, last_part};
+use super::parameters;
 
 #[derive(Debug, Clone)]
 pub(crate) struct MethodPattern {
@@ -16,7 +17,7 @@ pub(crate) struct MethodPattern {
 
 impl MethodPattern {
     /// `None` unless the text names both a class and a method.
-    pub fn parse(written: &str) -> Option<Self> {
+    pub(crate) fn parse(written: &str) -> Option<Self> {
         let text = without_log_columns(written.trim().trim_start_matches("at "));
         let (name, parentheses) = text.split_at(text.find('(').unwrap_or(text.len()));
         let name = name.trim_end_matches([' ', ':']);
@@ -32,11 +33,12 @@ impl MethodPattern {
             .or(spaced)
             .or_else(|| name.rsplit_once('.'))?;
         // A stack trace has the module in front.
-        let class = dotted(if class.contains('.') {
+        let without_module = if class.contains('.') {
             class.rsplit('/').next()?
         } else {
             class
-        });
+        };
+        let class = dotted(without_module);
         if class.is_empty() || method.is_empty() {
             return None;
         }
@@ -54,7 +56,7 @@ impl MethodPattern {
     }
 
     /// `class` is dotted. A Scala object's closing `$` may be left out.
-    pub fn matches_class(&self, class: &str) -> bool {
+    pub(crate) fn matches_class(&self, class: &str) -> bool {
         // The first test spares nearly every class the copy.
         class
             .trim_end_matches(['$', '.'])
@@ -62,18 +64,18 @@ impl MethodPattern {
             && ends_in(&dotted(class), &self.class)
     }
 
-    pub fn matches_name(&self, name: &str) -> bool {
+    pub(crate) fn matches_name(&self, name: &str) -> bool {
         name == self.method || (name == "<init>" && self.may_name_constructor())
     }
 
-    pub fn matches_parameters(&self, descriptor: &str) -> bool {
+    pub(crate) fn matches_parameters(&self, descriptor: &str) -> bool {
         self.parameters
             .as_ref()
             .is_none_or(|typed| parameters::matches_exactly(typed, descriptor))
     }
 
     /// A pattern with stars that matches `class.method` whenever this does.
-    pub fn rough_pattern(&self) -> String {
+    pub(crate) fn rough_pattern(&self) -> String {
         let method = if self.may_name_constructor() {
             ""
         } else {
@@ -116,12 +118,8 @@ fn without_names(parentheses: &str) -> String {
     let (list, result) = inside.split_at(inside.rfind(')').unwrap_or(0));
     let mut types = Vec::new();
     for parameter in list.split(',') {
-        types.push(
-            parameter
-                .split_whitespace()
-                .find(|word| *word != "final")
-                .unwrap_or_default(),
-        );
+        let mut words = parameter.split_whitespace();
+        types.push(words.find(|word| *word != "final").unwrap_or_default());
     }
     format!("({}{}", types.join(","), result.trim()).replace("...", "[]")
 }

@@ -8,9 +8,9 @@
 
 use percent_encoding::percent_decode_str;
 
+use super::names::{is_capitalized, is_file_extension, last_part};
 use super::parameters::Parameters;
 use super::tokens::{Kind, Token};
-use super::{is_file_extension, last_part};
 
 /// Kotlin's names can be whole sentences, and nothing marks their end.
 const MOST_WORDS_IN_NAME: usize = 32;
@@ -38,7 +38,7 @@ pub(super) struct Name {
 }
 
 impl Reading {
-    pub fn shortest_name(&self) -> &str {
+    pub(super) fn shortest_name(&self) -> &str {
         self.names.last().map_or("", |name| &name.text)
     }
 
@@ -71,6 +71,7 @@ pub(super) fn readings(line: &str, tokens: &[Token<'_>]) -> Vec<Reading> {
     all
 }
 
+/// The tokens of one frame of a stack, or of the whole line.
 struct Frame<'a> {
     line: &'a str,
     tokens: &'a [Token<'a>],
@@ -191,7 +192,8 @@ impl<'a> Frame<'a> {
         let mut found = Vec::new();
         for index in (class_index.saturating_sub(MOST_TOKENS_BEFORE_CLASS)..class_index).rev() {
             if self.simple_word(index).is_some() {
-                found.extend(self.reading(self.tokens[class_index].text, index, 0));
+                let class = self.tokens[class_index].text;
+                found.extend(self.reading(class, index, 0));
             }
         }
         found
@@ -275,13 +277,11 @@ impl<'a> Frame<'a> {
         has_types && self.word(index).is_some() && self.gap_after(index).is_empty()
     }
 
+    /// The index of the token behind `key`.
     fn value_of(&self, key: &str) -> Option<usize> {
-        Some(
-            self.tokens
-                .iter()
-                .position(|token| token.kind == Kind::Key && token.text == key)?
-                + 1,
-        )
+        let is_key = |token: &Token<'_>| token.kind == Kind::Key && token.text == key;
+        let key_index = self.tokens.iter().position(is_key)?;
+        Some(key_index + 1)
     }
 
     /// The text between a token and the next.
@@ -335,10 +335,6 @@ fn class_name(written: &str) -> String {
     percent_decode_str(class)
         .decode_utf8_lossy()
         .replace('/', ".")
-}
-
-fn is_capitalized(name: &str) -> bool {
-    last_part(name).starts_with(char::is_uppercase)
 }
 
 fn is_lowercase_path(class: &str) -> bool {

@@ -1,0 +1,36 @@
+//! The error of a command.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// Why a command gave no report at all.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+    details: Vec<String>,
+}
+
+impl Error {
+    /// An error with this message.
+    pub fn new(message: impl Display) -> Self {
+        Self {
+            message: message.to_string(),
+            details: Vec::new(),
+        }
+    }
+
+    /// An error about a file.
+    pub fn at(path: &Path, cause: impl Display) -> Self {
+        Self::new(format_args!("{}: {cause}", path.display()))
+    }
+
+    pub(super) fn with_details(self, details: Vec<String>) -> Self {
+        Self { details, ..self }
+    }
+
+    /// Lines to show below the message.
+    pub fn details(&self) -> &[String] {
+        &self.details
+    }
+}

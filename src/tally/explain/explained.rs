@@ -1,0 +1,115 @@
+//! All that is said about one method.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::advice::{Breakdown, Plan, Purpose};
+use crate::class::{self, Instruction};
+use crate::scan::{Method, MethodRow};
+use crate::tally::why::analyse;
+
+/// A method with its bytes by purpose, the moves that would shrink it, and its code.
+pub(crate) struct Explained {
+    pub method: MethodRow,
+    breakdown: Option<Breakdown>,
+    pub plan: Plan,
+    pub listing: Vec<ListedInstruction>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ListedInstruction {
+    pub instruction: Instruction,
+    pub operands: String,
+    pub length: u32,
+    pub purpose: Option<Purpose>,
+    pub line: Option<u16>,
+}
+
+/// The bytes that are there for one purpose.
+pub(crate) struct PurposeBytes {
+    pub purpose: Purpose,
+    pub bytes: u32,
+}
+
+/// The bytes of one source line.
+pub(crate) struct LineBytes {
+    pub line: Option<u16>,
+    /// The offset of its first instruction.
+    pub offset: u16,
+    pub bytes: u32,
+}
+
+/// Without debug information, each run of instructions with one purpose stands for a line.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum LineKey {
+    RunAtOffset(u16),
+    SourceLine(u16),
+}
+
+impl Explained {
+    pub(super) fn new(method: &Method<'_>, limit: u32) -> Result<Self, class::Error> {
+        let analysis = analyse(method)?;
+        let mut listing = Vec::new();
+        let analysed = method.instructions()?.iter().zip(analysis.instructions());
+        for (instruction, (length, purpose, line)) in analysed {
+            listing.push(ListedInstruction {
+                instruction: *instruction,
+                operands: method.code.describe(instruction)?,
+                length,
+                purpose,
+                line,
+            });
+        }
+        // No size is too big for a forced method, so there is nothing to suggest.
+        let limit = if method.is_forced_inline() {
+            limit.max(method.code.size())
+        } else {
+            limit
+        };
+        Ok(Self {
+            method: MethodRow::new(method),
+            breakdown: analysis.breakdown(),
+            plan: analysis.plan(limit),
+            listing,
+        })
+    }
+
+    /// The purposes that occur, largest first.
+    pub(crate) fn purposes(&self) -> Vec<PurposeBytes> {
+        let Some(breakdown) = self.breakdown else {
+            return Vec::new();
+        };
+        let mut purposes = Vec::new();
+        for purpose in Purpose::ALL {
+            let bytes = breakdown.of(purpose);
+            if bytes > 0 {
+                purposes.push(PurposeBytes { purpose, bytes });
+            }
+        }
+        purposes.sort_by_key(|share| Reverse(share.bytes));
+        purposes
+    }
+
+    /// The source lines, in order.
+    pub(crate) fn lines(&self) -> Vec<LineBytes> {
+        let mut lines = BTreeMap::new();
+        for run in self
+            .listing
+            .chunk_by(|a, b| a.line == b.line && a.purpose == b.purpose)
+        {
+            let line = run[0].line;
+            let offset = run[0].instruction.offset;
+            let key = match line {
+                Some(line) => LineKey::SourceLine(line),
+                None => LineKey::RunAtOffset(offset),
+            };
+            let total = lines.entry(key).or_insert(LineBytes {
+                line,
+                offset,
+                bytes: 0,
+            });
+            total.bytes += run.iter().map(|listed| listed.length).sum::<u32>();
+        }
+        lines.into_values().collect()
+    }
+}

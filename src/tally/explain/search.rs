@@ -1,0 +1,53 @@
+//! One pass in search of the methods that a query means.
+
+use super::explained::Explained;
+use crate::class;
+use crate::scan::{Closeness, Method, Operation, Query, append};
+
+/// Explains the methods that fit the query as closely as is `wanted`, and notes the closest fit of any method.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<'a> {
+    pub query: &'a Query,
+    pub wanted: Closeness,
+    /// The size to get within.
+    pub limit: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Found {
+    pub explained: Vec<Explained>,
+    pub closest: Option<Closeness>,
+}
+
+impl Found {
+    fn note(&mut self, closeness: Closeness) {
+        if self.closest.is_none_or(|closest| closeness < closest) {
+            self.closest = Some(closeness);
+        }
+    }
+}
+
+impl Operation for Search<'_> {
+    type Tally = Found;
+
+    fn visit_method(&self, found: &mut Found, method: &Method<'_>) -> Result<(), class::Error> {
+        let class = &method.class.origin().name;
+        let name = method.member.name().decode();
+        let descriptor = method.member.descriptor().decode();
+        let Some(closeness) = self.query.closeness(class, &name, &descriptor) else {
+            return Ok(());
+        };
+        found.note(closeness);
+        if closeness == self.wanted {
+            found.explained.push(Explained::new(method, self.limit)?);
+        }
+        Ok(())
+    }
+
+    fn merge(&self, into: &mut Found, from: Found) {
+        if let Some(closest) = from.closest {
+            into.note(closest);
+        }
+        append(&mut into.explained, from.explained);
+    }
+}

@@ -1,0 +1,57 @@
+//! Rows of methods with their bytes by purpose.
+
+use crate::advice::{Analysis, Breakdown};
+use crate::class;
+use crate::scan::{Keep, Method, MethodRow};
+
+/// Analyses each listed method.
+pub(crate) struct Why {
+    /// The size to get within.
+    pub limit: u32,
+}
+
+/// A method with what its analysis found.
+pub(crate) struct AnalysedRow {
+    pub method: MethodRow,
+    pub breakdown: Option<Breakdown>,
+    pub size_after: Option<u32>,
+    fault: Option<class::Error>,
+}
+
+impl AsRef<MethodRow> for AnalysedRow {
+    fn as_ref(&self) -> &MethodRow {
+        &self.method
+    }
+}
+
+impl Keep for Why {
+    type Row = AnalysedRow;
+
+    fn keep(&self, method: &Method<'_>) -> AnalysedRow {
+        let mut row = AnalysedRow {
+            method: MethodRow::new(method),
+            breakdown: None,
+            size_after: None,
+            fault: None,
+        };
+        match analyse(method) {
+            Ok(analysis) => {
+                row.breakdown = analysis.breakdown();
+                row.size_after = analysis.size_after(self.limit);
+            }
+            Err(fault) => row.fault = Some(fault),
+        }
+        row
+    }
+
+    fn fault(&self, row: &AnalysedRow) -> Result<(), class::Error> {
+        match row.fault {
+            Some(fault) => Err(fault),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(super) fn analyse<'a>(method: &'a Method<'_>) -> Result<Analysis<'a>, class::Error> {
+    Analysis::new(&method.member, method.code, method.instructions()?)
+}
