@@ -1,8 +1,10 @@
 //! The methods that logs name, each stored once.
 
 use std::borrow::Cow;
-use std::ops::Index;
+use std::ops::{Deref, Index};
 use std::sync::Arc;
+
+use crate::class::Identity;
 
 /// A method of a [`Log`](super::Log). Two files may give one method different ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,14 +13,19 @@ pub struct MethodId(u32);
 /// As much as a log says of a method.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MethodName {
-    /// The dotted name of its class.
-    pub class: String,
-    /// Its name.
-    pub name: String,
-    /// Text logs have none, and some profilers leave out the result.
-    pub descriptor: Option<String>,
+    /// Text logs have no descriptor, and some profilers leave out its result.
+    pub identity: Identity<String, Option<String>>,
     /// Bytes of bytecode. Recordings and code lists have none.
     pub size: Option<u32>,
+}
+
+/// Lets `method.class` stand for `method.identity.class`.
+impl Deref for MethodName {
+    type Target = Identity<String, Option<String>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.identity
+    }
 }
 
 impl MethodName {
@@ -49,6 +56,7 @@ const JDK_PACKAGES: [&str; 6] = [
 pub struct Methods {
     names: Vec<Arc<MethodName>>,
     ids: foldhash::HashMap<Box<[u8]>, MethodId>,
+    /// A buffer for the key to `ids`, so that finding a known method allocates nothing.
     key: Vec<u8>,
 }
 
@@ -66,6 +74,7 @@ impl Methods {
             .extend_from_slice(&size.unwrap_or(u32::MAX).to_le_bytes());
         for part in [class, name].into_iter().chain(descriptor) {
             self.key.extend_from_slice(part.as_bytes());
+            // No UTF-8 text has this byte.
             self.key.push(u8::MAX);
         }
         if let Some(&id) = self.ids.get(&self.key[..]) {
@@ -74,9 +83,11 @@ impl Methods {
         let id = MethodId(self.names.len() as u32);
         self.ids.insert(self.key[..].into(), id);
         self.names.push(Arc::new(MethodName {
-            class: dotted(&unescape(class)),
-            name: unescape(name).into_owned(),
-            descriptor: descriptor.map(|descriptor| unescape(descriptor).into_owned()),
+            identity: Identity {
+                class: dotted(&unescape(class)),
+                name: unescape(name).into_owned(),
+                descriptor: descriptor.map(|descriptor| unescape(descriptor).into_owned()),
+            },
             size,
         }));
         id
@@ -99,13 +110,12 @@ impl Index<MethodId> for Methods {
 /// A hidden class keeps the slash before its address, however the log writes it.
 fn dotted(class: &str) -> String {
     let class = class.replace('/', ".").replace("+0x", ".0x");
-    match class
-        .rsplit_once('.')
-        .filter(|(_, last)| last.starts_with(|first: char| first.is_ascii_digit()))
+    if let Some((name, address)) = class.rsplit_once('.')
+        && address.starts_with(|first: char| first.is_ascii_digit())
     {
-        Some((name, address)) => [name, "/", address].concat(),
-        None => class,
+        return [name, "/", address].concat();
     }
+    class
 }
 
 /// HotSpot writes all but printable ASCII as `\uXXXX`, one for each UTF-16 unit.
@@ -117,12 +127,14 @@ fn unescape(text: &str) -> Cow<'_, str> {
     }
     let mut units: Vec<u16> = first.encode_utf16().collect();
     for part in parts {
-        match part
-            .split_at_checked(4)
-            .and_then(|(digits, rest)| Some((u16::from_str_radix(digits, 16).ok()?, rest)))
+        if let Some((digits, rest)) = part.split_at_checked(4)
+            && let Ok(unit) = u16::from_str_radix(digits, 16)
         {
-            Some((unit, rest)) => units.extend([unit].into_iter().chain(rest.encode_utf16())),
-            None => units.extend("\\u".encode_utf16().chain(part.encode_utf16())),
+            units.push(unit);
+            units.extend(rest.encode_utf16());
+        } else {
+            units.extend("\\u".encode_utf16());
+            units.extend(part.encode_utf16());
         }
     }
     String::from_utf16_lossy(&units).into()

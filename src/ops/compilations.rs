@@ -1,13 +1,12 @@
 //! Every compilation in a log.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::log_checks::Need;
 use super::logs::Logs;
 use super::{Command, Context, Error};
-use crate::jit::{Compilation, Compiler, Log, MethodName, Outcome, Wanted};
+use crate::jit::{Compilation, Compiler, Log, MethodName, Methods, Outcome, Wanted};
+use crate::profile::Need;
+use crate::profile::compilations::{self, Totals};
 use crate::report::{Cell, Report, Table, TableBuilder};
 
 /// List the compilations in the JVM's logs
@@ -21,63 +20,71 @@ pub struct Options {
 }
 
 impl Command for Options {
+    fn empty_report(&self) -> Report {
+        report(Log::default())
+    }
+
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
         let wanted = Wanted {
             compilations: true,
             ..Wanted::default()
         };
-        let mut log = self.logs.read(context, wanted, Need::Compilations)?.log;
-        let (compilers, recompiled) = (compilers(&log), recompiled(&log));
-        log.compilations.sort_unstable_by_key(|compilation| {
-            (
-                compilation.jvm,
-                compilation.id,
-                compilation.method,
-                compilation.outcome,
-            )
-        });
-        let count = log.compilations.len() as u64;
-        Ok(
-            Report::new("Compilations", [table(log), compilers, recompiled])
-                .count(count, "compilations"),
-        )
+        let logged = self.logs.read(context, wanted, Need::Compilations)?;
+        Ok(report(logged.log))
     }
+}
+
+fn report(log: Log) -> Report {
+    let count = log.compilations.len() as u64;
+    let compilers = compilers_table(&log);
+    let recompiled = recompiled_table(&log);
+    let tables = [compilations_table(log), compilers, recompiled];
+    Report::new("Compilations", tables).count(count, "compilations")
 }
 
 fn milliseconds(microseconds: Option<u64>) -> Option<f64> {
     microseconds.map(|microseconds| microseconds as f64 / 1e3)
 }
 
-fn table(log: Log) -> Table {
+/// Reads a cell from a row's method. Rows hold only its id, since there can be millions.
+fn of_method(
+    methods: &Arc<Methods>,
+    part: fn(&MethodName) -> Cell<'static>,
+) -> impl Fn(&Compilation) -> Cell<'_> + use<> {
+    let methods = Arc::clone(methods);
+    move |row| part(&methods[row.method])
+}
+
+fn compilations_table(log: Log) -> Table {
     let Log {
-        compilations,
+        mut compilations,
         methods,
         files,
         ..
     } = log;
+    compilations.sort_unstable_by_key(|row| (row.jvm, row.id, row.method, row.outcome));
     let methods = Arc::new(methods);
-    // Rows hold only a method's id, since there can be millions.
-    let name = |part: fn(&MethodName) -> Cell<'static>| {
-        let methods = Arc::clone(&methods);
-        move |row: &Compilation| part(&methods[row.method])
-    };
-    let text = |table: TableBuilder<Compilation>, column, part| {
-        let read = name(part);
-        table.path(column, move |row| read(row))
-    };
-    let table = Table::of("compilations", compilations).integer("id", |row| row.id);
-    let table = text(table, "class", |method| method.class.clone().into());
-    let (read_name, read_descriptor) = (
-        name(|method| method.name.clone().into()),
-        name(|method| method.descriptor.clone().into()),
-    );
-    table
-        .text("method", move |row| read_name(row))
-        .text("descriptor", move |row| read_descriptor(row))
+    Table::of("compilations", compilations)
+        .integer("id", |row| row.id)
+        .path(
+            "class",
+            of_method(&methods, |method| method.class.clone().into()),
+        )
+        .text(
+            "method",
+            of_method(&methods, |method| method.name.clone().into()),
+        )
+        .text(
+            "descriptor",
+            of_method(&methods, |method| method.descriptor.clone().into()),
+        )
         .detail(5)
         .text("compiler", |row| row.compiler.map(Compiler::label).into())
         .integer("tier", |row| row.tier)
-        .text("osr", |row| row.is_osr.then_some("osr").into())
+        .text("osr", |row| {
+            let mark = if row.is_osr { Some("osr") } else { None };
+            mark.into()
+        })
         .detail(2)
         .integer("osr_offset", |row| row.osr_offset)
         .detail(3)
@@ -85,7 +92,7 @@ fn table(log: Log) -> Table {
             milliseconds(row.microseconds.map(u64::from))
         })
         .detail(1)
-        .integer("bytecode", name(|method| method.size.into()))
+        .integer("bytecode", move |row| methods[row.method].size)
         .integer("inlined_bytes", |row| row.inlined_bytes)
         .detail(3)
         .integer("machine_code", |row| row.machine_code)
@@ -103,109 +110,42 @@ fn table(log: Log) -> Table {
         .build()
 }
 
-/// Adds what is known. The sum stays empty while nothing is.
-pub(super) fn add(total: &mut Option<u64>, value: Option<u32>) {
-    if let Some(value) = value {
-        *total.get_or_insert(0) += u64::from(value);
-    }
-}
-
-#[derive(Default)]
-struct Totals {
-    count: u64,
-    osr: u64,
-    failed: u64,
-    /// Recordings and Graal's lines do not say.
-    not_entrant: Option<u64>,
-    microseconds: Option<u64>,
-    bytecode: Option<u64>,
-    inlined_bytes: Option<u64>,
-    machine_code: Option<u64>,
-    allocated_kilobytes: Option<u64>,
-}
-
-impl Totals {
-    fn add(&mut self, log: &Log, compilation: &Compilation) {
-        self.count += 1;
-        self.osr += u64::from(compilation.is_osr);
-        self.failed += u64::from(compilation.outcome == Some(Outcome::Failed));
-        let is_dead = compilation
-            .outcome
-            .filter(|outcome| matches!(outcome, Outcome::Live | Outcome::NotEntrant));
-        add(
-            &mut self.not_entrant,
-            is_dead.map(|outcome| (outcome == Outcome::NotEntrant).into()),
-        );
-        add(&mut self.microseconds, compilation.microseconds);
-        add(&mut self.bytecode, log.methods[compilation.method].size);
-        add(&mut self.inlined_bytes, compilation.inlined_bytes);
-        add(&mut self.machine_code, compilation.machine_code);
-        add(
-            &mut self.allocated_kilobytes,
-            compilation.allocated_kilobytes,
-        );
-    }
-}
-
-fn totals_columns<K: Send + Sync + 'static>(
-    table: TableBuilder<(K, Totals)>,
-) -> TableBuilder<(K, Totals)> {
+fn totals_columns<R: Send + Sync + 'static>(
+    table: TableBuilder<R>,
+    totals: fn(&R) -> &Totals,
+) -> TableBuilder<R> {
     table
-        .integer("count", |row| row.1.count)
-        .integer("failed", |row| row.1.failed)
-        .integer("not_entrant", |row| row.1.not_entrant)
-        .decimal("milliseconds", |row| milliseconds(row.1.microseconds))
+        .integer("count", move |row| totals(row).count)
+        .integer("failed", move |row| totals(row).failed)
+        .integer("not_entrant", move |row| totals(row).not_entrant)
+        .decimal("milliseconds", move |row| {
+            milliseconds(totals(row).microseconds)
+        })
         .detail(1)
 }
 
-fn compilers(log: &Log) -> Table {
-    let mut totals = BTreeMap::<_, Totals>::new();
-    log.compilations.iter().for_each(|compilation| {
-        totals
-            .entry((compilation.compiler, compilation.tier))
-            .or_default()
-            .add(log, compilation)
-    });
-    let table = Table::of("compilers", Vec::from_iter(totals))
-        .text("compiler", |row| row.0.0.map(Compiler::label).into())
-        .integer("tier", |row| row.0.1);
-    totals_columns(table)
-        .integer("bytecode", |row| row.1.bytecode)
-        .integer("inlined_bytes", |row| row.1.inlined_bytes)
+fn compilers_table(log: &Log) -> Table {
+    let table = Table::of("compilers", compilations::by_compiler(log))
+        .text("compiler", |row| row.compiler.map(Compiler::label).into())
+        .integer("tier", |row| row.tier);
+    totals_columns(table, |row| &row.totals)
+        .integer("bytecode", |row| row.totals.bytecode)
+        .integer("inlined_bytes", |row| row.totals.inlined_bytes)
         .detail(2)
-        .integer("machine_code", |row| row.1.machine_code)
-        .integer("allocated_kb", |row| row.1.allocated_kilobytes)
+        .integer("machine_code", |row| row.totals.machine_code)
+        .integer("allocated_kb", |row| row.totals.allocated_kilobytes)
         .detail(3)
         .build()
 }
 
-/// Compilations in different JVMs are no recompilations, so each run counts alone.
-fn recompiled(log: &Log) -> Table {
-    let mut totals = foldhash::HashMap::<_, Totals>::default();
-    // The JVM's method handle helpers are many methods under few names.
-    let is_compiled = |compilation: &&Compilation| {
-        compilation.compiler != Some(Compiler::Native)
-            && compilation.outcome != Some(Outcome::Stale)
-    };
-    for compilation in log.compilations.iter().filter(is_compiled) {
-        totals
-            .entry((&log.methods[compilation.method], compilation.jvm))
-            .or_default()
-            .add(log, compilation);
-    }
-    let mut rows: Vec<_> = totals
-        .into_iter()
-        .filter(|(_, totals)| totals.count > 1)
-        .map(|((method, run), totals)| ((Arc::clone(method), run), totals))
-        .collect();
-    rows.sort_unstable_by(|a, b| (Reverse(a.1.count), &a.0).cmp(&(Reverse(b.1.count), &b.0)));
-    let table = Table::of("recompiled", rows)
-        .path("class", |row| (&row.0.0.class).into())
-        .text("method", |row| (&row.0.0.name).into())
-        .text("descriptor", |row| row.0.0.descriptor.as_ref().into())
+fn recompiled_table(log: &Log) -> Table {
+    let table = Table::of("recompiled", compilations::recompiled(log))
+        .path("class", |row| (&row.method.class).into())
+        .text("method", |row| (&row.method.name).into())
+        .text("descriptor", |row| row.method.descriptor.as_ref().into())
         .detail(2)
-        .integer("bytecode", |row| row.0.0.size);
-    totals_columns(table)
-        .integer("osr", |row| row.1.osr)
+        .integer("bytecode", |row| row.method.size);
+    totals_columns(table, |row| &row.totals)
+        .integer("osr", |row| row.totals.osr)
         .build()
 }

@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::hot::Listing;
+use super::listing::{self, Listing};
 use super::logs::Logs;
 use super::{Command, Context, Error, Inputs};
 use crate::input::Problem;
-use crate::record::{Manifest, Profiler, Recorder};
+use crate::record::{Manifest, Profiler, Recorder, Recording};
 use crate::report::Report;
 
 /// Run a program, and show which big methods it paid for
@@ -44,27 +44,26 @@ pub struct Options {
 }
 
 fn parse_duration(text: &str) -> Result<Duration, &'static str> {
-    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
-    let with_unit = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
-    seconds()
-        .or_else(with_unit)
-        .filter(|duration| !duration.is_zero())
-        .ok_or("give a time such as 30s or 5m")
+    let duration = if let Ok(seconds) = text.parse::<f64>() {
+        Duration::try_from_secs_f64(seconds).ok()
+    } else if let Ok(with_unit) = text.parse::<jiff::SignedDuration>() {
+        Duration::try_from(with_unit).ok()
+    } else {
+        None
+    };
+    match duration {
+        Some(duration) if !duration.is_zero() => Ok(duration),
+        _ => Err("give a time such as 30s or 5m"),
+    }
 }
 
 impl Command for Options {
-    fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        // Every mistake must show before the program runs, since that can take hours.
-        self.listing.reserve_output(context)?;
-        self.inputs.filters.scanner()?;
-        let mut paths = self.inputs.optional_paths(context)?;
-        paths.iter().try_for_each(|path| {
-            fs::metadata(path)
-                .map_err(|error| Error::at(path, error))
-                .and_then(|_| context.guard(path))
-        })?;
-        self.keep.as_deref().map_or(Ok(()), prepare_folder)?;
+    fn empty_report(&self) -> Report {
+        listing::empty_report()
+    }
 
+    fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        let mut jars = self.prepare(context)?;
         let recorder = Recorder {
             command: &self.command,
             profiler: self.profiler,
@@ -73,38 +72,55 @@ impl Command for Options {
             interrupt: &context.request.interrupt,
         };
         let mut recording = recorder.record().map_err(Error::new)?;
+        jars.append(&mut recording.class_path);
+        let folder = self.save(&mut recording, &jars, &mut context.messages.problems);
+        let logged = self.listing.read(context, &Logs { jit: vec![folder] })?;
+        self.listing
+            .report(context, &logged, &jars, &self.inputs.filters)
+    }
+}
+
+impl Options {
+    /// Finds every mistake before the program runs, since that can take hours. Returns the jars that were named.
+    fn prepare(&self, context: &mut Context) -> Result<Vec<PathBuf>, Error> {
+        self.listing.reserve_output(context)?;
+        self.inputs.filters.scanner()?;
+        let jars = self.inputs.optional_paths(context)?;
+        for path in &jars {
+            fs::metadata(path).map_err(|error| Error::at(path, error))?;
+            context.guard(path)?;
+        }
+        if let Some(folder) = &self.keep {
+            prepare_folder(folder)?;
+        }
+        Ok(jars)
+    }
+
+    /// Adds the manifest to the logs, and keeps them if that was asked for. Returns the folder that they are in.
+    fn save(
+        &self,
+        recording: &mut Recording,
+        jars: &[PathBuf],
+        problems: &mut Vec<Problem>,
+    ) -> PathBuf {
         // The arguments may hold secrets, so only the program's name gets into the report.
-        let program = PathBuf::from(&self.command[0]);
-        paths.append(&mut recording.class_path);
+        let program = Path::new(&self.command[0]);
         let manifest = Manifest::new(
-            &program,
-            &paths,
+            program,
+            jars,
             recording.failure.clone(),
             recording.notes.clone(),
         );
         if let Err(error) = manifest.write(&recording.results()) {
-            context
-                .messages
-                .problems
-                .push(Problem::new(Manifest::FILE_NAME, error));
+            problems.push(Problem::new(Manifest::FILE_NAME, error));
         }
-        let kept = self.keep.as_ref().filter(|folder| {
-            recording
-                .keep(folder)
-                .map_err(|error| {
-                    context
-                        .messages
-                        .problems
-                        .push(Problem::new(folder.display(), error))
-                })
-                .is_ok()
-        });
-        let logs = Logs {
-            jit: vec![kept.cloned().unwrap_or_else(|| recording.results())],
-        };
-        let logged = self.listing.read(context, &logs)?;
-        self.listing
-            .report(context, &logged, &paths, &self.inputs.filters)
+        if let Some(folder) = &self.keep {
+            match recording.keep(folder) {
+                Ok(()) => return folder.clone(),
+                Err(error) => problems.push(Problem::new(folder.display(), error)),
+            }
+        }
+        recording.results()
     }
 }
 

@@ -3,7 +3,7 @@
 //! Baseline files store these values, so what goes into them must never change.
 
 use super::numbering::{is_numbered, unnumbered};
-use crate::class::{Error, Opcode, Tag};
+use crate::class::{Error, Opcode, Pool, Tag};
 use crate::scan::{Class, Method};
 
 /// Takes the fingerprints of one class's methods after another's.
@@ -14,19 +14,21 @@ pub(crate) struct Fingerprints {
 }
 
 impl Fingerprints {
-    pub fn start(&mut self, class: &Class<'_>) {
+    pub(crate) fn start(&mut self, class: &Class<'_>) {
         self.is_class_numbered = is_numbered(class.file.name().0);
     }
 
     /// Only a method whose name a recompile can change has one.
-    pub fn of(&mut self, method: &Method<'_>) -> Result<Option<u32>, Error> {
-        (self.is_class_numbered || is_numbered(method.member.name().0))
-            .then(|| checksum(method, ClassNames::Included, &mut self.scratch))
-            .transpose()
+    pub(crate) fn of(&mut self, method: &Method<'_>) -> Result<Option<u32>, Error> {
+        if !self.is_class_numbered && !is_numbered(method.member.name().0) {
+            return Ok(None);
+        }
+        let fingerprint = checksum(method, ClassNames::Included, &mut self.scratch)?;
+        Ok(Some(fingerprint))
     }
 
     /// A checksum that stays the same when this class or any other is renamed.
-    pub fn shape(&mut self, method: &Method<'_>) -> Result<u32, Error> {
+    pub(crate) fn shape(&mut self, method: &Method<'_>) -> Result<u32, Error> {
         checksum(method, ClassNames::LeftOut, &mut self.scratch)
     }
 }
@@ -57,45 +59,53 @@ fn checksum(
 ) -> Result<u32, Error> {
     scratch.clear();
     let code = &method.code;
+    let pool = method.class.file.pool();
     for instruction in method.instructions()? {
-        scratch.push(
-            if instruction.opcode == Opcode::LDC_W {
-                Opcode::LDC
-            } else {
-                instruction.opcode
-            }
-            .byte(),
-        );
+        // Which of the two a compiler picks depends on the pool index.
+        let opcode = if instruction.opcode == Opcode::LDC_W {
+            Opcode::LDC
+        } else {
+            instruction.opcode
+        };
+        scratch.push(opcode.byte());
         if let Some(index) = code.constant(instruction) {
-            let is_literal = (Opcode::LDC..=Opcode::LDC2_W).contains(&instruction.opcode);
-            let pool = method.class.file.pool();
-            // The descriptor would double the time, and hardly ever tells two lambdas apart.
-            let [mut first, mut name, _descriptor] = pool.value(index)?;
-            if class_names == ClassNames::LeftOut
-                && !matches!(
-                    pool.tag(index)?,
-                    Tag::String | Tag::Integer | Tag::Float | Tag::Long | Tag::Double
-                )
-            {
-                first = &[];
-                name = without_class_name(name);
-            }
-            for part in [first, name].into_iter().filter(|part| !part.is_empty()) {
-                scratch.extend_from_slice(&if is_literal {
-                    part.into()
+            let is_literal = (Opcode::LDC..=Opcode::LDC2_W).contains(&opcode);
+            for part in constant_parts(pool, index, class_names)? {
+                if is_literal || part.is_empty() {
+                    scratch.extend_from_slice(part);
                 } else {
-                    unnumbered(part)
-                });
+                    scratch.extend_from_slice(&unnumbered(part));
+                }
             }
         }
-        scratch.extend(code.local(instruction).map(|local| local.slot as u8));
-        scratch.extend(
-            code.number(instruction)
-                .into_iter()
-                .flat_map(i32::to_le_bytes),
-        );
+        if let Some(local) = code.local(instruction) {
+            scratch.push(local.slot as u8);
+        }
+        if let Some(number) = code.number(instruction) {
+            scratch.extend_from_slice(&number.to_le_bytes());
+        }
     }
     Ok(crc32fast::hash(scratch))
+}
+
+/// A constant's value or class, and its member's name. Either may be empty.
+#[inline]
+fn constant_parts<'a>(
+    pool: &Pool<'a>,
+    index: u16,
+    class_names: ClassNames,
+) -> Result<[&'a [u8]; 2], Error> {
+    // The descriptor would double the time, and hardly ever tells two lambdas apart.
+    let [value_or_class, name, _descriptor] = pool.value(index)?;
+    if class_names == ClassNames::Included {
+        return Ok([value_or_class, name]);
+    }
+    match pool.tag(index)? {
+        Tag::String | Tag::Integer | Tag::Float | Tag::Long | Tag::Double => {
+            Ok([value_or_class, name])
+        }
+        _ => Ok([&[], without_class_name(name)]),
+    }
 }
 
 #[cfg(test)]

@@ -7,12 +7,15 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::facts::{Facts, Pair};
 use super::fingerprint::without_class_name;
-use super::{Identity, Pair, pair, unnumbered};
+use super::namesakes::pair;
+use super::numbering::unnumbered;
 
 /// Smaller methods, such as getters, are often alike by chance.
 const TELLING_SIZE: u32 = 100;
 
+/// What a method keeps when its class is renamed.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Body<'a> {
     shape: u32,
@@ -21,50 +24,67 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    fn of(method: &Identity<'a>) -> Option<Self> {
+    fn of(method: &Facts<'a>) -> Option<Self> {
         Some(Self {
             shape: method.shape?,
             size: method.size,
-            name: unnumbered(without_class_name(method.name)),
+            name: unnumbered(without_class_name(method.identity.name)),
         })
     }
 }
 
 /// A class that only one side has.
 pub(crate) struct Candidate<'a> {
-    simple_name: &'a str,
+    simple_name: &'a [u8],
     /// Sorted and distinct.
     bodies: Vec<Body<'a>>,
 }
 
 impl<'a> Candidate<'a> {
-    pub fn new(methods: impl Iterator<Item = Identity<'a>>) -> Self {
+    pub(crate) fn new(methods: impl Iterator<Item = Facts<'a>>) -> Self {
         let mut candidate = Self {
-            simple_name: "",
+            simple_name: &[],
             bodies: Vec::new(),
         };
         for method in methods {
-            candidate.simple_name = method.class.rsplit('.').next().unwrap_or_default();
-            candidate.bodies.extend(Body::of(&method));
+            let mut parts = method.identity.class.rsplit(|&byte| byte == b'.');
+            candidate.simple_name = parts.next().unwrap_or_default();
+            if let Some(body) = Body::of(&method) {
+                candidate.bodies.push(body);
+            }
         }
         candidate.bodies.sort_unstable();
         candidate.bodies.dedup();
         candidate
     }
 
-    fn keys(&self, step: Step) -> Vec<(&[Body<'a>], &str)> {
+    fn keys(&self, step: Step) -> Vec<Key<'_>> {
+        if self.bodies.is_empty() {
+            return Vec::new();
+        }
+        let nameless = |bodies| Key {
+            bodies,
+            simple_name: &[],
+        };
         match step {
-            _ if self.bodies.is_empty() => Vec::new(),
-            Step::SameCodeAndName => vec![(&self.bodies, self.simple_name)],
-            Step::SameCode => vec![(&self.bodies, "")],
-            Step::SharedMethod => self
-                .bodies
-                .chunks(1)
-                .filter(|one| is_telling(one))
-                .map(|one| (one, ""))
-                .collect(),
+            Step::SameCodeAndName => vec![Key {
+                bodies: &self.bodies,
+                simple_name: self.simple_name,
+            }],
+            Step::SameCode => vec![nameless(&self.bodies)],
+            Step::SharedMethod => {
+                let telling = self.bodies.chunks(1).filter(|one| is_telling(one));
+                telling.map(nameless).collect()
+            }
         }
     }
+}
+
+/// What two classes must share in one step.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key<'a> {
+    bodies: &'a [Body<'a>],
+    simple_name: &'a [u8],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -101,10 +121,10 @@ pub(crate) fn find_moves(old: &[Candidate<'_>], new: &[Candidate<'_>]) -> Vec<Op
                 groups.entry(key).or_default().new.push(at);
             }
         }
-        for ((bodies, _), group) in groups {
+        for (key, group) in groups {
             let leaves_no_choice = group.old.len() == 1 && group.new.len() == 1;
             // Among classes with the same code it does not matter which goes with which.
-            let are_twins = step != Step::SharedMethod && is_telling(bodies);
+            let are_twins = step != Step::SharedMethod && is_telling(key.bodies);
             if !leaves_no_choice && !are_twins {
                 continue;
             }
@@ -120,7 +140,7 @@ pub(crate) fn find_moves(old: &[Candidate<'_>], new: &[Candidate<'_>]) -> Vec<Op
 }
 
 /// Like [`pair`], for the methods of a class under its old and its new name.
-pub(crate) fn pair_moved(old: &[Identity<'_>], new: &[Identity<'_>]) -> Vec<Pair> {
+pub(crate) fn pair_moved(old: &[Facts<'_>], new: &[Facts<'_>]) -> Vec<Pair> {
     // Descriptors and fingerprints may hold the class's name, so shapes go first.
     let mut waiting = BTreeMap::<_, Vec<usize>>::new();
     for (at, method) in old.iter().enumerate().rev() {
@@ -132,7 +152,7 @@ pub(crate) fn pair_moved(old: &[Identity<'_>], new: &[Identity<'_>]) -> Vec<Pair
     let mut left = Group::default();
     for (at, method) in new.iter().enumerate() {
         match Body::of(method).and_then(|body| waiting.get_mut(&body)?.pop()) {
-            Some(partner) => pairs.push((Some(partner), Some(at))),
+            Some(partner) => pairs.push(Pair::both(partner, at)),
             None => left.new.push(at),
         }
     }
@@ -140,24 +160,24 @@ pub(crate) fn pair_moved(old: &[Identity<'_>], new: &[Identity<'_>]) -> Vec<Pair
     left.old
         .extend((0..old.len()).filter(|&at| old[at].shape.is_none()));
 
-    let old_left: Vec<_> = left
-        .old
-        .iter()
-        .map(|&at| Identity {
-            class: "",
-            ..old[at]
-        })
-        .collect();
-    let new_left: Vec<_> = left
-        .new
-        .iter()
-        .map(|&at| Identity {
-            class: "",
-            ..new[at]
-        })
-        .collect();
-    for (before, after) in pair(&old_left, &new_left) {
-        pairs.push((before.map(|at| left.old[at]), after.map(|at| left.new[at])));
+    let old_left = without_classes(old, &left.old);
+    let new_left = without_classes(new, &left.new);
+    for among_left in pair(&old_left, &new_left) {
+        pairs.push(Pair {
+            old: among_left.old.map(|at| left.old[at]),
+            new: among_left.new.map(|at| left.new[at]),
+        });
     }
     pairs
+}
+
+/// The methods at these positions, with their classes blanked so that they can be namesakes.
+fn without_classes<'a>(methods: &[Facts<'a>], positions: &[usize]) -> Vec<Facts<'a>> {
+    let mut chosen = Vec::with_capacity(positions.len());
+    for &at in positions {
+        let mut method = methods[at];
+        method.identity.class = &[];
+        chosen.push(method);
+    }
+    chosen
 }

@@ -27,21 +27,16 @@ pub(crate) fn unnumbered(name: &[u8]) -> Cow<'_, [u8]> {
     if !is_numbered(name) {
         return name.into();
     }
+    let mut kept = Vec::with_capacity(name.len());
     let mut in_number = false;
-    let kept = (0..name.len()).filter_map(|at| {
-        let was_in_number = in_number;
-        in_number = if was_in_number {
-            name[at].is_ascii_digit()
-        } else {
-            starts_number(name, at)
-        };
-        if in_number {
-            (!was_in_number).then_some(b'#')
-        } else {
-            Some(name[at])
+    for (at, &byte) in name.iter().enumerate() {
+        if in_number && byte.is_ascii_digit() {
+            continue;
         }
-    });
-    kept.collect()
+        in_number = starts_number(name, at);
+        kept.push(if in_number { b'#' } else { byte });
+    }
+    kept.into()
 }
 
 #[cfg(test)]

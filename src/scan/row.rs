@@ -1,7 +1,9 @@
+//! What is kept of a method after the bytes of its class are gone.
+
 use std::sync::Arc;
 
 use super::view::{ClassOrigin, Method};
-use crate::class;
+use crate::class::{self, Identity, Utf8};
 use crate::hotspot::Verdict;
 
 /// What reports keep of a method. Rows order by class, jar, name and descriptor.
@@ -18,38 +20,48 @@ pub struct MethodRow {
     is_forced_inline: bool,
 }
 
+/// What a [`MethodRow`] is made from.
+pub(crate) struct RowParts<'a> {
+    pub class: Arc<ClassOrigin>,
+    pub name: Utf8<'a>,
+    pub descriptor: Utf8<'a>,
+    pub size: u32,
+    pub line: Option<u16>,
+    pub is_forced_inline: bool,
+}
+
 impl MethodRow {
     /// Copies what is needed out of `method`.
     pub fn new(method: &Method<'_>) -> Self {
-        let (name, descriptor) = (
-            method.member.name().decode(),
-            method.member.descriptor().decode(),
-        );
-        Self::from_parts(
-            Arc::clone(method.class.origin()),
-            &name,
-            &descriptor,
-            method.code.size(),
-            method.code.first_line(),
-            method.is_forced_inline(),
-        )
+        Self::from_parts(RowParts {
+            class: Arc::clone(method.class.origin()),
+            name: method.member.name(),
+            descriptor: method.member.descriptor(),
+            size: method.code.size(),
+            line: method.code.first_line(),
+            is_forced_inline: method.is_forced_inline(),
+        })
     }
 
-    pub(crate) fn from_parts(
-        class: Arc<ClassOrigin>,
-        name: &str,
-        descriptor: &str,
-        size: u32,
-        line: Option<u16>,
-        is_forced_inline: bool,
-    ) -> Self {
+    pub(crate) fn from_parts(parts: RowParts<'_>) -> Self {
+        let name = parts.name.decode();
+        let descriptor = parts.descriptor.decode();
         Self {
-            class,
-            signature: [name, descriptor].concat().into(),
+            class: parts.class,
+            signature: [&*name, &*descriptor].concat().into(),
             name_length: name.len() as u32,
-            size: size as u16,
-            line,
-            is_forced_inline,
+            size: parts.size as u16,
+            line: parts.line,
+            is_forced_inline: parts.is_forced_inline,
+        }
+    }
+
+    /// The method's class, name and descriptor.
+    pub fn identity(&self) -> Identity<&str> {
+        Identity {
+            class: &self.class.name,
+            name: self.name(),
+            descriptor: self.descriptor(),
         }
     }
 

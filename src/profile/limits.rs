@@ -3,7 +3,7 @@
 use crate::hotspot::FREQ_INLINE_SIZE;
 use crate::jit::Log;
 
-pub(super) struct Limits {
+pub(crate) struct Limits {
     /// By the position of the JVM in the log.
     by_jvm: Vec<u32>,
     /// For a method that no JVM refused.
@@ -12,7 +12,7 @@ pub(super) struct Limits {
 
 impl Limits {
     /// `asked` overrides what the logs say.
-    pub fn new(log: &Log, asked: Option<u32>) -> Self {
+    pub(crate) fn new(log: &Log, asked: Option<u32>) -> Self {
         let by_jvm: Vec<u32> = log
             .jvms
             .iter()
@@ -27,7 +27,7 @@ impl Limits {
         Self { by_jvm, usual }
     }
 
-    pub fn of_jvm(&self, jvm: u32) -> u32 {
+    pub(super) fn of_jvm(&self, jvm: u32) -> u32 {
         self.by_jvm[jvm as usize]
     }
 }

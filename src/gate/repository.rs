@@ -22,14 +22,14 @@ pub(super) fn root(folder: &Path) -> Option<&Path> {
 }
 
 /// The nearest `jarscan.toml`, as a path from the current folder.
-pub(super) fn find_config() -> Option<PathBuf> {
+pub(crate) fn find_config() -> Option<PathBuf> {
     let here = std::env::current_dir().unwrap_or_default();
     let root = root(&here).unwrap_or(&here);
     let mut way_up = PathBuf::new();
-    for _ in here
+    let folders = here
         .ancestors()
-        .take_while(|folder| folder.starts_with(root))
-    {
+        .take_while(|folder| folder.starts_with(root));
+    for _ in folders {
         let file = way_up.join(CONFIG);
         // A broken link is an error to report, not a reason to look further.
         if file.symlink_metadata().is_ok() {

@@ -1,4 +1,8 @@
 //! The budgets and exemptions of `jarscan.toml`, and which of them applies to a method.
+//!
+//! Rules are numbered in their order of precedence, and the lowest number that matches wins. There can be thousands,
+//! so they are narrowed down once for each class. A method is then tried only against those candidates, and against
+//! the rules that its own name calls up. Each rule that matches is marked, so that the others can be reported.
 
 use std::cmp::Reverse;
 
@@ -6,11 +10,11 @@ use crate::class::Member;
 use crate::pattern::{Letters, PatternSet};
 use crate::scan::MethodPattern;
 
-pub(super) struct Rule {
+pub(crate) struct Rule {
     /// The file, the line and the pattern as it was written.
     pub origin: String,
     /// `None` exempts.
-    pub limit: Option<u32>,
+    limit: Option<u32>,
     /// The class or package, or the class and the method, with dots between.
     name: String,
     descriptor: Option<String>,
@@ -19,7 +23,7 @@ pub(super) struct Rule {
 }
 
 impl Rule {
-    pub fn new(written: &str, origin: String, limit: Option<u32>) -> Self {
+    pub(super) fn new(written: &str, origin: String, limit: Option<u32>) -> Self {
         let (name, descriptor) = written.split_at(written.find('(').unwrap_or(written.len()));
         Self {
             origin,
@@ -51,17 +55,18 @@ impl Rule {
 
 /// The rules in their order of precedence.
 #[derive(Default)]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     rules: Vec<Rule>,
     /// The name of each rule, and after those a rough pattern for each rule that names one method.
     patterns: PatternSet,
+    /// The number of the rule that each of the patterns comes from.
     rule_of_pattern: Vec<usize>,
     lowest_limit: Option<u32>,
 }
 
 /// One thread's state in applying the rules.
 #[derive(Default)]
-pub(super) struct Matching {
+pub(crate) struct Matching {
     /// The class, a dot, and the latest method.
     name: String,
     class_length: usize,
@@ -72,11 +77,12 @@ pub(super) struct Matching {
     class_candidates: Vec<usize>,
     /// Those of them that have matched nothing yet.
     unused_candidates: Vec<usize>,
+    /// For each rule, whether it has matched anything.
     is_used: Vec<bool>,
 }
 
 impl Matching {
-    pub fn merge(&mut self, other: &Self) {
+    pub(super) fn merge(&mut self, other: &Self) {
         self.is_used
             .resize(self.is_used.len().max(other.is_used.len()), false);
         for (own, &others) in self.is_used.iter_mut().zip(&other.is_used) {
@@ -86,7 +92,7 @@ impl Matching {
 }
 
 impl Rules {
-    pub fn new(mut rules: Vec<Rule>) -> Self {
+    pub(super) fn new(mut rules: Vec<Rule>) -> Self {
         rules.sort_by_cached_key(Rule::precedence);
         let mut texts: Vec<String> = rules.iter().map(|rule| rule.name.clone()).collect();
         let mut rule_of_pattern: Vec<usize> = (0..rules.len()).collect();
@@ -105,15 +111,15 @@ impl Rules {
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.rules.len()
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.rules.is_empty()
     }
 
-    pub fn unused<'a>(&'a self, matching: &'a Matching) -> impl Iterator<Item = &'a Rule> {
+    pub(crate) fn unused<'a>(&'a self, matching: &'a Matching) -> impl Iterator<Item = &'a Rule> {
         let numbered = self.rules.iter().enumerate();
         numbered
             .filter(|&(number, _)| matching.is_used.get(number) != Some(&true))
@@ -121,25 +127,30 @@ impl Rules {
     }
 
     /// Prepares for the methods of the dotted `class`.
-    pub fn enter_class(&self, matching: &mut Matching, class: &str) {
+    pub(super) fn enter_class(&self, matching: &mut Matching, class: &str) {
         matching.is_used.resize(self.rules.len(), false);
         matching.name.clear();
-        matching.name.extend([class, "."]);
+        matching.name.push_str(class);
+        matching.name.push('.');
         matching.class_length = class.len();
         matching.class_letters = Letters::of(&matching.name);
-        matching.class_rule = None;
 
-        let candidates = &mut matching.class_candidates;
-        candidates.clear();
-        candidates.extend(
-            self.patterns
-                .for_class(&matching.name)
-                .map(|pattern| self.rule_of_pattern[pattern]),
-        );
-        candidates.sort_unstable();
-        candidates.dedup();
+        matching.class_candidates.clear();
+        for pattern in self.patterns.for_class(&matching.name) {
+            matching
+                .class_candidates
+                .push(self.rule_of_pattern[pattern]);
+        }
+        matching.class_candidates.sort_unstable();
+        matching.class_candidates.dedup();
+        self.find_class_rule(matching, class);
+        self.keep_method_candidates(matching, class);
+    }
+
+    fn find_class_rule(&self, matching: &mut Matching, class: &str) {
+        matching.class_rule = None;
         let simple_name = class.rsplit('.').next().unwrap_or(class);
-        for &number in candidates.iter() {
+        for &number in &matching.class_candidates {
             let rule = &self.rules[number];
             let pattern = self.patterns.get(number);
             let matters = matching.class_rule.is_none() || !matching.is_used[number];
@@ -152,21 +163,25 @@ impl Rules {
                 matching.is_used[number] = true;
             }
         }
-        candidates.retain(|&number| {
+    }
+
+    /// Drops the candidates that can match no single method of the class.
+    fn keep_method_candidates(&self, matching: &mut Matching, class: &str) {
+        matching.class_candidates.retain(|&number| {
             let names_class = |method: &MethodPattern| method.matches_class(class);
             self.patterns.get(number).could_follow(&matching.name)
                 || self.rules[number].method.as_ref().is_some_and(names_class)
         });
         matching.unused_candidates.clear();
-        matching.unused_candidates.extend(
-            candidates
-                .iter()
-                .filter(|&&number| !matching.is_used[number]),
-        );
+        for &number in &matching.class_candidates {
+            if !matching.is_used[number] {
+                matching.unused_candidates.push(number);
+            }
+        }
     }
 
     /// The limit that a method of the current class is over, unless it is exempt.
-    pub fn broken_limit(
+    pub(super) fn broken_limit(
         &self,
         matching: &mut Matching,
         method: &Member<'_>,
@@ -187,6 +202,7 @@ impl Rules {
         if size > limit { Some(limit) } else { None }
     }
 
+    /// The number of the rule that applies. Without `needs_answer`, only unused rules are tried, to mark them.
     fn first_rule(
         &self,
         matching: &mut Matching,

@@ -1,31 +1,28 @@
 //! What could make a short list look better than the run was.
 
+use super::checks::is_largely_unread;
+use super::files::Logged;
 use super::findings::Findings;
 use super::limits::Limits;
 use crate::input::Problem;
 use crate::jit::{Compiler, HOT_TOO_BIG, Log, MethodName, TOO_BIG};
-use crate::ops::log_checks::is_largely_unread;
-use crate::ops::logs::Logged;
 use crate::report::text::abridged;
 
 /// Fewer samples in the interpreter are just a method warming up.
 const INTERPRETED_SAMPLES: u64 = 3;
 
 /// A run in which C2 decided nothing cannot show anything.
-pub(super) fn lack_of_c2(logged: &Logged) -> Option<Problem> {
+pub(crate) fn lack_of_c2(logged: &Logged) -> Option<Problem> {
     let log = &logged.log;
     if has_c2_decisions(log) || logged.has_failed || log.files.iter().any(is_largely_unread) {
         return None;
     }
     let place = match &logged.program {
         Some(program) => program.clone(),
-        None => log
-            .files
-            .iter()
-            .find(|file| file.decisions > 0)?
-            .path
-            .display()
-            .to_string(),
+        None => {
+            let file = log.files.iter().find(|file| file.decisions > 0)?;
+            file.path.display().to_string()
+        }
     };
     let cause = "C2 made no inlining decision: the run was too short, or had -XX:TieredStopAtLevel, or used Graal";
     Some(Problem::new(place, cause))
@@ -37,22 +34,18 @@ fn has_c2_decisions(log: &Log) -> bool {
         .any(|reason| reason.compiler == Some(Compiler::C2))
 }
 
-pub(super) fn about_findings(log: &Log, findings: &Findings) -> Vec<String> {
+pub(crate) fn about_findings(log: &Log, findings: &Findings) -> Vec<String> {
     let mut warnings = Vec::new();
-    for method in findings
-        .hot
-        .iter()
-        .map(|finding| &finding.method)
-        .filter(|method| method.is_other_build)
-    {
-        warnings.push(format!(
-            "{}: {}",
-            names([&method.name]),
-            method.note.as_deref().unwrap_or_default()
-        ));
+    for finding in &findings.hot {
+        let method = &finding.method;
+        if method.is_other_build {
+            let note = method.note.as_deref().unwrap_or_default();
+            warnings.push(format!("{}: {note}", names([&method.name])));
+        }
     }
     for file in log.files.iter().filter(|file| file.torn_findings > 0) {
-        let (path, count) = (file.path.display(), file.torn_findings);
+        let path = file.path.display();
+        let count = file.torn_findings;
         warnings.push(format!(
             "{path}: other output tore the method from {count} of its findings"
         ));
@@ -73,7 +66,7 @@ pub(super) fn about_findings(log: &Log, findings: &Findings) -> Vec<String> {
     warnings
 }
 
-pub(super) fn about_samples(log: &Log, findings: &Findings) -> Vec<String> {
+pub(crate) fn about_samples(log: &Log, findings: &Findings) -> Vec<String> {
     let mut warnings = Vec::new();
     let mut suspects = Vec::new();
     for row in &findings.sampled {
@@ -108,36 +101,59 @@ pub(super) fn about_samples(log: &Log, findings: &Findings) -> Vec<String> {
     warnings
 }
 
-/// A text log does not name the JVM's limits, but its decisions may contradict the usual ones.
-pub(super) fn about_limits(log: &Log, limits: &Limits, findings: &Findings) -> Vec<String> {
-    let mut smallest_hot = vec![None; log.jvms.len()];
-    let mut has_big_cold = vec![false; log.jvms.len()];
+/// What one JVM's refusals show of its limits.
+#[derive(Clone, Default)]
+struct Refused {
+    /// The size of the smallest method that it refused as hot and too big.
+    smallest_hot: Option<u32>,
+    /// Whether it refused a method over the limit in the words for a cold call.
+    has_big_cold: bool,
+}
+
+fn refused_by_jvm(log: &Log, limits: &Limits) -> Vec<Refused> {
+    let mut by_jvm = vec![Refused::default(); log.jvms.len()];
     for refusal in log.refusals.keys() {
-        let (jvm, size) = (refusal.jvm as usize, log.methods[refusal.callee].size);
-        if *refusal.reason.text == *HOT_TOO_BIG {
-            smallest_hot[jvm] = size.into_iter().chain(smallest_hot[jvm]).min();
+        let Some(size) = log.methods[refusal.callee].size else {
+            continue;
+        };
+        let refused = &mut by_jvm[refusal.jvm as usize];
+        let reason = &*refusal.reason.text;
+        if reason == HOT_TOO_BIG && refused.smallest_hot.is_none_or(|known| size < known) {
+            refused.smallest_hot = Some(size);
         }
-        has_big_cold[jvm] |=
-            *refusal.reason.text == *TOO_BIG && size > Some(limits.of_jvm(refusal.jvm));
+        if reason == TOO_BIG && size > limits.of_jvm(refusal.jvm) {
+            refused.has_big_cold = true;
+        }
     }
+    by_jvm
+}
+
+/// A text log does not name the JVM's limits, but its decisions may contradict the usual ones.
+pub(crate) fn about_limits(log: &Log, limits: &Limits, findings: &Findings) -> Vec<String> {
+    let refused_by_jvm = refused_by_jvm(log, limits);
     let mut warnings = Vec::new();
     for (number, jvm) in log.jvms.iter().enumerate() {
-        let (label, limit) = (&jvm.label, limits.of_jvm(number as u32));
-        let is_unstated = jvm.settings.release.is_none();
-        let contradiction = match (jvm.largest_inlined, smallest_hot[number]) {
+        let has_stated_limits = jvm.settings.release.is_some();
+        if has_stated_limits {
+            continue;
+        }
+        let label = &jvm.label;
+        let limit = limits.of_jvm(number as u32);
+        let refused = &refused_by_jvm[number];
+        let contradiction = match (jvm.largest_inlined, refused.smallest_hot) {
             (Some(size), _) if size > limit => Some(format!("inlined a method of {size} bytes")),
             (_, Some(size)) if size <= limit => {
                 Some(format!("refused a hot method of {size} bytes"))
             }
             _ => None,
         };
-        if let Some(contradiction) = contradiction.filter(|_| is_unstated) {
+        if let Some(contradiction) = contradiction {
             warnings.push(format!(
                 "{label}: the JVM {contradiction}, so its -XX:FreqInlineSize was not {limit}; give it with --freq-inline"
             ));
         }
-        let may_lack_words = is_unstated && jvm.settings.max_inline_size.is_none();
-        if may_lack_words && has_big_cold[number] && findings.hot.is_empty() {
+        let may_lack_words = jvm.settings.max_inline_size.is_none();
+        if may_lack_words && refused.has_big_cold && findings.hot.is_empty() {
             warnings.push(format!(
                 "{label}: methods over {limit} bytes were refused as 'too big'. That means a cold call, unless the JVM \
                  had -XX:MaxInlineSize={limit} or more; --all lists them"
@@ -149,10 +165,6 @@ pub(super) fn about_limits(log: &Log, limits: &Limits, findings: &Findings) -> V
 
 fn names<'a>(methods: impl IntoIterator<Item = &'a MethodName>) -> String {
     const SHOWN: usize = 5;
-    abridged(
-        methods
-            .into_iter()
-            .map(|method| format!("{}.{}", method.class, method.name)),
-        SHOWN,
-    )
+    let names = methods.into_iter().map(|method| method.qualified_name());
+    abridged(names, SHOWN)
 }

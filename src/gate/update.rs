@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::baseline::Entry;
+use super::entry::Entry;
 
 /// How the entries with a size fared.
 #[derive(Default)]
-pub(super) struct Counts {
+pub(crate) struct Counts {
     pub added: u64,
     pub changed: u64,
     pub removed: u64,
     pub kept: u64,
 }
 
+/// The sizes of the copies of one method, smallest first.
 #[derive(Default)]
 struct Sizes {
     old: Vec<u32>,
@@ -20,21 +21,18 @@ struct Sizes {
 }
 
 impl Counts {
-    pub fn between(old: &[Entry], new: &[Entry]) -> Self {
+    /// Both lists are sorted.
+    pub(crate) fn between(old: &[Entry], new: &[Entry]) -> Self {
         let mut methods = BTreeMap::<_, Sizes>::new();
         for entry in old {
-            methods
-                .entry(entry.names())
-                .or_default()
-                .old
-                .extend(entry.size);
+            if let Some(size) = entry.size {
+                methods.entry(entry.variant()).or_default().old.push(size);
+            }
         }
         for entry in new {
-            methods
-                .entry(entry.names())
-                .or_default()
-                .new
-                .extend(entry.size);
+            if let Some(size) = entry.size {
+                methods.entry(entry.variant()).or_default().new.push(size);
+            }
         }
         let mut counts = Self::default();
         for Sizes { mut old, new } in methods.into_values() {
@@ -54,10 +52,15 @@ impl Counts {
         }
         counts
     }
+
+    /// How many the new baseline holds.
+    pub(crate) fn recorded(&self) -> u64 {
+        self.added + self.changed + self.kept
+    }
 }
 
 /// Sorted and distinct.
-pub(super) fn merged(today: Vec<Entry>, unscanned: &[Entry]) -> Vec<Entry> {
+pub(crate) fn merged(today: Vec<Entry>, unscanned: &[Entry]) -> Vec<Entry> {
     let mut entries = today;
     entries.extend_from_slice(unscanned);
     entries.sort_unstable();

@@ -6,15 +6,15 @@
 //! largest goes with the largest, the second with the second, and any further ones with the smallest.
 //! Other code that another module compiled under the same names is no copy, unless it has moved from there.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::baseline::Entry;
-use super::coverage::{Coverage, are_compiled_apart};
-use crate::pairing::{Candidate, Identity, find_moves, pair, pair_moved};
+use super::coverage::Coverage;
+use super::entry::Entry;
+use super::places::are_compiled_apart;
+use crate::pairing::{Candidate, Facts, Pair, find_moves, pair, pair_moved};
 
 #[derive(Default)]
-pub(super) struct Comparison<'a> {
+pub(crate) struct Comparison<'a> {
     /// The size that the baseline allows each of today's methods.
     pub allowed: BTreeMap<&'a Entry, u32>,
     /// The entries that allow more than today's code needs, each with the reason.
@@ -22,28 +22,23 @@ pub(super) struct Comparison<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Slack {
+pub(crate) enum Slack {
     Fixed,
     Smaller(u32),
     Gone,
 }
 
 impl Slack {
-    pub fn describe(self, entry: &Entry) -> String {
-        let Entry {
-            class,
-            name,
-            descriptor,
-            ..
-        } = entry;
+    pub(crate) fn describe(self, entry: &Entry) -> String {
         let state = match self {
             Self::Fixed => "fixed".to_owned(),
             Self::Smaller(size) => format!("smaller, at {size} bytes"),
             Self::Gone => "gone".to_owned(),
         };
+        let allowed = entry.size.unwrap_or(0);
         format!(
-            "{class}.{name}{descriptor} is {state}; the baseline allows {}",
-            entry.size.unwrap_or(0)
+            "{} is {state}; the baseline allows {allowed}",
+            entry.identity
         )
     }
 }
@@ -53,53 +48,52 @@ type Family<'a> = Vec<&'a [Entry]>;
 
 fn families(entries: &[Entry]) -> BTreeMap<Vec<u8>, Family<'_>> {
     let mut families = BTreeMap::<_, Family<'_>>::new();
-    for copies in entries.chunk_by(|a, b| a.names() == b.names()) {
+    for copies in entries.chunk_by(|a, b| a.variant() == b.variant()) {
         families.entry(copies[0].family()).or_default().push(copies);
     }
     families
 }
 
 /// The largest copy stands for each method.
-fn identities<'a>(family: &Family<'a>) -> Vec<Identity<'a>> {
+fn facts_of<'a>(family: &Family<'a>) -> Vec<Facts<'a>> {
     family
         .iter()
         .filter_map(|copies| copies.last())
-        .map(Entry::identity)
+        .map(Entry::facts)
         .collect()
 }
 
 impl<'a> Comparison<'a> {
     /// Both lists are sorted.
-    pub fn new(known: &'a [Entry], today: &'a [Entry], coverage: &Coverage) -> Self {
+    pub(crate) fn new(known: &'a [Entry], today: &'a [Entry], coverage: &Coverage) -> Self {
         let mut comparison = Self::default();
         if known.is_empty() {
             return comparison;
         }
-        comparison.slack.extend(
-            known
-                .iter()
-                .filter(|entry| entry.size.is_some())
-                .map(|entry| (entry, Slack::Gone)),
-        );
+        // Each offender is gone until it is found again.
+        for entry in known.iter().filter(|entry| entry.is_offender()) {
+            comparison.slack.insert(entry, Slack::Gone);
+        }
         let mut new_families = families(today);
         let mut missing = Vec::new();
         for (name, old) in families(known) {
             if let Some(new) = new_families.remove(&name) {
-                comparison.add_family(&old, &new, false, coverage);
-            } else if !coverage.families.contains_key(&name) {
+                let pairs = pair(&facts_of(&old), &facts_of(&new));
+                comparison.add_family(&old, &new, pairs, coverage);
+            } else if !coverage.has_seen(&name) {
                 missing.push(old);
             }
         }
         let appeared: Vec<_> = new_families.into_values().collect();
-        let candidate = |family: &Family<'a>| Candidate::new(identities(family).into_iter());
+        let candidate = |family: &Family<'a>| Candidate::new(facts_of(family).into_iter());
         let old_candidates: Vec<_> = missing.iter().map(candidate).collect();
         let new_candidates: Vec<_> = appeared.iter().map(candidate).collect();
-        for (old, partner) in missing
-            .iter()
-            .zip(find_moves(&old_candidates, &new_candidates))
-        {
+        let partners = find_moves(&old_candidates, &new_candidates);
+        for (old, partner) in missing.iter().zip(partners) {
             if let Some(at) = partner {
-                comparison.add_family(old, &appeared[at], true, coverage);
+                let new = &appeared[at];
+                let pairs = pair_moved(&facts_of(old), &facts_of(new));
+                comparison.add_family(old, new, pairs, coverage);
             }
         }
         comparison
@@ -109,12 +103,11 @@ impl<'a> Comparison<'a> {
         &mut self,
         old: &Family<'a>,
         new: &Family<'a>,
-        has_moved: bool,
+        pairs: Vec<Pair>,
         coverage: &Coverage,
     ) {
-        let pair_methods = if has_moved { pair_moved } else { pair };
-        for partners in pair_methods(&identities(old), &identities(new)) {
-            if let (Some(before), Some(after)) = partners {
+        for pair in pairs {
+            if let (Some(before), Some(after)) = (pair.old, pair.new) {
                 self.add_method(old[before], new[after], coverage);
             }
         }
@@ -122,6 +115,7 @@ impl<'a> Comparison<'a> {
 
     fn add_method(&mut self, old: &'a [Entry], new: &'a [Entry], coverage: &Coverage) {
         let mut old_places = by_place(old);
+        // The copies in places where the baseline has no line.
         let mut strangers = Vec::new();
         for (place, copies) in by_place(new) {
             match old_places.remove(&place) {
@@ -136,32 +130,41 @@ impl<'a> Comparison<'a> {
         if !has_left_its_place {
             strangers.retain(|copy| {
                 let has_same_code = old.iter().any(|line| line.shape == copy.shape);
-                has_same_code || !old.iter().any(|line| are_compiled_apart(line, copy))
+                let is_apart =
+                    |line: &Entry| are_compiled_apart(line.place.as_deref(), copy.place.as_deref());
+                has_same_code || !old.iter().any(is_apart)
             });
         }
         if !unclaimed.is_empty() {
             self.add_copies(&unclaimed, &strangers);
         } else if let Some(largest) = old.last().and_then(|line| line.size) {
-            self.allowed
-                .extend(strangers.into_iter().map(|copy| (copy, largest)));
+            for copy in strangers {
+                self.allowed.insert(copy, largest);
+            }
         }
     }
 
     fn add_copies(&mut self, lines: &[&'a Entry], copies: &[&'a Entry]) {
-        let (old_sizes, new_sizes) = (sizes(lines), sizes(copies));
+        let old_sizes = sizes(lines);
+        let new_sizes = sizes(copies);
         for &copy in copies {
-            if let Some(size) = counterpart(copy, &new_sizes, &old_sizes).flatten() {
+            if let Counterpart::Offender(size) = counterpart(copy, &new_sizes, &old_sizes) {
                 self.allowed.insert(copy, size);
             }
         }
-        for &line in lines.iter().filter(|line| line.size.is_some()) {
+        for &line in lines {
+            let Some(old_size) = line.size else { continue };
             match counterpart(line, &old_sizes, &new_sizes) {
-                None => {}
-                Some(None) => _ = self.slack.insert(line, Slack::Fixed),
-                Some(Some(size)) if Some(size) < line.size => {
-                    _ = self.slack.insert(line, Slack::Smaller(size))
+                Counterpart::Missing => {}
+                Counterpart::WithinLimit => {
+                    self.slack.insert(line, Slack::Fixed);
                 }
-                Some(Some(_)) => _ = self.slack.remove(line),
+                Counterpart::Offender(size) if size < old_size => {
+                    self.slack.insert(line, Slack::Smaller(size));
+                }
+                Counterpart::Offender(_) => {
+                    self.slack.remove(line);
+                }
             }
         }
     }
@@ -181,10 +184,18 @@ fn sizes(copies: &[&Entry]) -> Vec<Option<u32>> {
     distinct.into_iter().rev().collect()
 }
 
+/// What a copy is compared with on the other side.
+enum Counterpart {
+    Missing,
+    WithinLimit,
+    Offender(u32),
+}
+
 /// The size that has the same rank on the other side, or the smallest there.
-fn counterpart(copy: &Entry, own: &[Option<u32>], other: &[Option<u32>]) -> Option<Option<u32>> {
-    let rank = own
-        .binary_search_by_key(&Reverse(copy.size), |&size| Reverse(size))
-        .ok()?;
-    other.get(rank).or(other.last()).copied()
+fn counterpart(copy: &Entry, own: &[Option<u32>], other: &[Option<u32>]) -> Counterpart {
+    let rank = own.partition_point(|&size| size > copy.size);
+    match other.get(rank).or(other.last()) {
+        None => Counterpart::Missing,
+        Some(size) => size.map_or(Counterpart::WithinLimit, Counterpart::Offender),
+    }
 }

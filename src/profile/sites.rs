@@ -1,21 +1,25 @@
 //! The call sites that refused one method.
+//!
+//! Files differ in how much they say of a call, so one site can appear with and without its caller or offset. A
+//! vague place is taken for a fuller one that it could be, and counts as a site of its own only if there is none.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
+use super::join::Join;
+use crate::class::Identity;
 use crate::jit::{Compiler, Log, MethodName, Reason, Refusal, SiteCounts};
-use crate::ops::join::Join;
 
 /// Where a call is. A text log may lack the caller, and a pasted line the offset too.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub caller: Option<MethodName>,
     pub offset: Option<u16>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Site {
+pub(crate) struct Site {
     pub place: Place,
     pub reason: Reason,
     /// The label of the JVM.
@@ -28,13 +32,11 @@ pub(super) fn complete(sites: BTreeMap<Site, SiteCounts>) -> BTreeMap<Site, Site
     let mut completed = BTreeMap::<Site, SiteCounts>::new();
     for (site, &counts) in &sites {
         let place = known.only_fit(&site.place).unwrap_or(&site.place).clone();
-        completed
-            .entry(Site {
-                place,
-                ..site.clone()
-            })
-            .or_default()
-            .add(counts);
+        let site = Site {
+            place,
+            ..site.clone()
+        };
+        completed.entry(site).or_default().add(counts);
     }
     completed
 }
@@ -49,6 +51,7 @@ pub(super) fn count(sites: &BTreeMap<Site, SiteCounts>) -> u64 {
         .count() as u64
 }
 
+/// The distinct places of a method's sites.
 struct Known<'a> {
     places: BTreeSet<&'a Place>,
     with_offset: Vec<&'a Place>,
@@ -99,42 +102,41 @@ impl<'a> Known<'a> {
 /// A text log does not say which compilation a call belongs to. The jars do, if only one method that C2 compiled
 /// has such a call at that offset.
 pub(super) struct Roots<'a> {
+    /// By the call's offset and the callee's name.
     by_call: HashMap<(u16, &'a str), BTreeSet<MethodName>>,
 }
 
 impl<'a> Roots<'a> {
-    pub fn new(log: &Log, join: &'a Join<'_>) -> Self {
-        let optimised = log
-            .compiled
-            .iter()
-            .filter(|&(_, &is_optimised)| is_optimised)
-            .map(|(&id, _)| &log.methods[id]);
-        let optimised: BTreeSet<_> = optimised
+    pub(super) fn new(log: &Log, join: &'a Join<'_>) -> Self {
+        let optimised: BTreeSet<_> = optimised_methods(log)
             .map(|method| (&*method.class, &*method.name, method.size))
             .collect();
         let mut by_call = HashMap::<_, BTreeSet<_>>::default();
         for declared in join.all_declared() {
-            let row = &declared.row;
-            if !optimised.contains(&(&row.class.name, row.name(), Some(row.size()))) {
+            let Identity {
+                class,
+                name,
+                descriptor,
+            } = declared.row.identity();
+            let size = Some(declared.row.size());
+            if !optimised.contains(&(class, name, size)) {
                 continue;
             }
-            let name = MethodName {
-                class: row.class.name.clone(),
-                name: row.name().into(),
-                descriptor: Some(row.descriptor().into()),
-                size: Some(row.size()),
+            let identity = Identity {
+                class: class.to_owned(),
+                name: name.to_owned(),
+                descriptor: Some(descriptor.to_owned()),
             };
-            for (offset, callee) in &declared.calls {
-                by_call
-                    .entry((*offset, &**callee))
-                    .or_default()
-                    .insert(name.clone());
+            let caller = MethodName { identity, size };
+            for call in &declared.calls {
+                let callers = by_call.entry((call.offset, &*call.callee)).or_default();
+                callers.insert(caller.clone());
             }
         }
         Self { by_call }
     }
 
-    pub fn caller_of(&self, log: &Log, refusal: &Refusal) -> Option<MethodName> {
+    pub(super) fn caller_of(&self, log: &Log, refusal: &Refusal) -> Option<MethodName> {
         let candidates = self
             .by_call
             .get(&(refusal.offset?, &*log.methods[refusal.callee].name))?;
@@ -143,4 +145,13 @@ impl<'a> Roots<'a> {
         }
         candidates.first().cloned()
     }
+}
+
+/// The methods that an optimising compiler worked on.
+pub(super) fn optimised_methods(log: &Log) -> impl Iterator<Item = &MethodName> {
+    let optimised = log
+        .compiled
+        .iter()
+        .filter(|&(_, &is_optimised)| is_optimised);
+    optimised.map(|(&id, _)| &*log.methods[id])
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::replace::real_path;
 
 /// Waits for other updates of `baseline`. The lock lasts until the file is dropped or the process ends.
-pub(super) fn lock(baseline: &Path) -> io::Result<File> {
+pub(crate) fn lock(baseline: &Path) -> io::Result<File> {
     // An update puts a new file in the baseline's place, so a lock on the baseline itself would not hold.
     let path = real_path(baseline)?;
     let file = if cfg!(unix) {
