@@ -3,8 +3,10 @@
 //! Annotations carry no length, so the values of each must be walked to reach the next. Values nest
 //! without limit, so the walk keeps its own stack of open lists.
 
+use super::attribute::Attributes;
 use super::cursor::Cursor;
-use super::{Attributes, Error, Pool};
+use super::error::Error;
+use super::pool::Pool;
 
 /// An array's values, or an annotation's, each of which follows a name.
 struct OpenList {

@@ -1,7 +1,11 @@
+//! Attributes, and the lists that classes, members and method bodies have of them.
+
 use std::ops::Range;
 
 use super::cursor::Cursor;
-use super::{Error, Pool, Utf8};
+use super::error::Error;
+use super::pool::Pool;
+use super::text::Utf8;
 
 /// One attribute of a class, field, method or method body.
 #[derive(Clone, Copy)]

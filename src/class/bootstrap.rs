@@ -1,12 +1,21 @@
 //! What links an `invokedynamic`.
 
 use super::cursor::Cursor;
-use super::{ClassFile, Error, Fault, MemberRef, Pool, Tag};
+use super::error::{Error, Fault};
+use super::file::ClassFile;
+use super::pool::{MemberRef, Pool};
+use super::tag::Tag;
 
 /// A class's bootstrap methods, indexed.
 pub struct Bootstraps<'a> {
     pool: Pool<'a>,
-    entries: Vec<(u16, &'a [[u8; 2]])>,
+    entries: Vec<Entry<'a>>,
+}
+
+/// A bootstrap method and its arguments, as pool indexes.
+struct Entry<'a> {
+    handle: u16,
+    arguments: &'a [[u8; 2]],
 }
 
 /// The methods behind a call site.
@@ -20,20 +29,11 @@ pub struct Linkage<'a> {
 impl<'a> Bootstraps<'a> {
     /// Reads the BootstrapMethods attribute, if the class has one.
     pub fn of(class: &ClassFile<'a>) -> Result<Self, Error> {
-        let read = |mut body: Cursor<'a>| {
-            (0..body.u16()?)
-                .map(|_| Ok((body.u16()?, body.table()?)))
-                .collect::<Result<_, Error>>()
+        let entries = match class.attributes().named("BootstrapMethods") {
+            Some(attribute) => read_entries(attribute.body)
+                .map_err(|error| Fault::AttributeLength("BootstrapMethods").at(error.offset))?,
+            None => Vec::new(),
         };
-        let entries =
-            class
-                .attributes()
-                .named("BootstrapMethods")
-                .map_or(Ok(Vec::new()), |attribute| {
-                    read(attribute.body).map_err(|error| {
-                        Fault::AttributeLength("BootstrapMethods").at(error.offset)
-                    })
-                })?;
         Ok(Self {
             pool: *class.pool(),
             entries,
@@ -44,17 +44,30 @@ impl<'a> Bootstraps<'a> {
     pub fn linkage(&self, site: u16) -> Result<Linkage<'a>, Error> {
         let mut body = self.pool.body(site, Tag::InvokeDynamic)?;
         let number = body.u16()?;
-        let &(handle, arguments) = self
+        let entry = self
             .entries
             .get(usize::from(number))
             .ok_or(Fault::NoBootstrap(number).at(body.position))?;
-        let bootstrap = self.pool.method_handle(handle)?;
-        let implementation = arguments
-            .get(1)
-            .filter(|_| bootstrap.class == "java/lang/invoke/LambdaMetafactory");
-        let target = implementation
-            .map(|&index| self.pool.method_handle(u16::from_be_bytes(index)))
-            .transpose()?;
+        let bootstrap = self.pool.method_handle(entry.handle)?;
+        let is_lambda = bootstrap.class == "java/lang/invoke/LambdaMetafactory";
+        let target = match entry.arguments {
+            [_, implementation, ..] if is_lambda => Some(
+                self.pool
+                    .method_handle(u16::from_be_bytes(*implementation))?,
+            ),
+            _ => None,
+        };
         Ok(Linkage { bootstrap, target })
     }
+}
+
+fn read_entries(mut body: Cursor<'_>) -> Result<Vec<Entry<'_>>, Error> {
+    let mut entries = Vec::new();
+    for _ in 0..body.u16()? {
+        entries.push(Entry {
+            handle: body.u16()?,
+            arguments: body.table()?,
+        });
+    }
+    Ok(entries)
 }

@@ -3,7 +3,10 @@
 //! A chain starts at every instruction. Branches, switches and calls fall through, and a `goto` is
 //! followed. A return or `athrow` is the last instruction of its chain. `jsr` and `ret` are in none.
 
-use super::{Code, Error, Flow, Instruction};
+use super::code::Code;
+use super::error::Error;
+use super::instruction::Instruction;
+use super::opcode::Flow;
 
 /// The successor of each instruction of one method. Reusing one avoids allocating for each method.
 #[derive(Debug, Default)]
@@ -22,11 +25,8 @@ impl Chains {
             match instruction.opcode.flow() {
                 Flow::Return | Flow::Throw => *successor = NONE,
                 Flow::Goto => {
-                    *successor = code.position(
-                        instructions,
-                        instruction,
-                        code.target(instruction).unwrap_or(-1),
-                    )? as u32
+                    let target = code.target(instruction).unwrap_or(-1);
+                    *successor = code.position(instructions, instruction, target)? as u32;
                 }
                 _ => {}
             }
@@ -45,11 +45,10 @@ impl Chains {
         std::iter::from_fn(move || {
             let instruction = instructions.get(position)?;
             position = *self.successors.get(position)? as usize;
-            (!matches!(
-                instruction.opcode.flow(),
-                Flow::Subroutine | Flow::SubroutineReturn
-            ))
-            .then_some(instruction)
+            match instruction.opcode.flow() {
+                Flow::Subroutine | Flow::SubroutineReturn => None,
+                _ => Some(instruction),
+            }
         })
     }
 }

@@ -1,5 +1,9 @@
+//! The Code attribute: where its bytecode lies, its exception table and its line numbers.
+
+use super::attribute::Attributes;
 use super::cursor::Cursor;
-use super::{Attributes, Error, Fault, Pool};
+use super::error::{Error, Fault};
+use super::pool::Pool;
 
 /// Where the parts of a checked Code attribute lie.
 #[derive(Clone, Copy)]
@@ -12,43 +16,41 @@ impl CodePlace {
     /// Checks the body of a Code attribute. `may_be_narrow` allows the short counts of classes older
     /// than 45.3, which HotSpot read until JDK 13.
     #[inline]
-    pub fn parse<'a>(
+    pub(super) fn parse<'a>(
         body: Cursor<'a>,
         pool: &Pool<'a>,
         may_be_narrow: bool,
     ) -> Result<Self, Error> {
-        let parse = |narrow: bool| {
-            let mut cursor = body;
-            cursor.take(if narrow { 2 } else { 4 })?;
-            let claimed = if narrow {
-                cursor.u16()?.into()
-            } else {
-                cursor.u32()?
-            };
-            let Ok(length @ 1..) = u16::try_from(claimed) else {
-                return Err(Fault::CodeLength(claimed).at(body.position));
-            };
-            let start = cursor.position as u32;
-            cursor.take(length.into())?;
-            cursor.table::<8>()?;
-            Attributes::skip(&mut cursor, pool)?;
-            match cursor.rest() {
-                [] => Ok(Self { start, length }),
-                _ => Err(Fault::Truncated.at(cursor.position)),
-            }
+        let mut parsed = Self::parse_as(body, pool, false);
+        if parsed.is_err() && may_be_narrow {
+            parsed = Self::parse_as(body, pool, true);
+        }
+        parsed.map_err(|error| match error.fault {
+            Fault::Truncated => Fault::AttributeLength("Code").at(body.position),
+            _ => error,
+        })
+    }
+
+    #[inline]
+    fn parse_as<'a>(body: Cursor<'a>, pool: &Pool<'a>, is_narrow: bool) -> Result<Self, Error> {
+        let mut cursor = body;
+        let _stack_and_locals = cursor.take(if is_narrow { 2 } else { 4 })?;
+        let claimed = if is_narrow {
+            cursor.u16()?.into()
+        } else {
+            cursor.u32()?
         };
-        parse(false)
-            .or_else(|error| {
-                if may_be_narrow {
-                    parse(true)
-                } else {
-                    Err(error)
-                }
-            })
-            .map_err(|error| match error.fault {
-                Fault::Truncated => Fault::AttributeLength("Code").at(body.position),
-                _ => error,
-            })
+        let Ok(length @ 1..) = u16::try_from(claimed) else {
+            return Err(Fault::CodeLength(claimed).at(body.position));
+        };
+        let start = cursor.position as u32;
+        let _bytecode = cursor.take(length.into())?;
+        let _handlers = cursor.table::<8>()?;
+        Attributes::skip(&mut cursor, pool)?;
+        if !cursor.rest().is_empty() {
+            return Err(Fault::Truncated.at(cursor.position));
+        }
+        Ok(Self { start, length })
     }
 }
 
@@ -136,36 +138,5 @@ impl<'a> Code<'a> {
     /// The line of the first instruction that has one.
     pub fn first_line(&self) -> Option<u16> {
         self.lines().min().map(|line| line.number)
-    }
-}
-
-/// Finds the source line of an offset.
-#[derive(Debug)]
-pub struct Lines(Vec<Line>);
-
-impl Lines {
-    /// The lines of a method; there are none without debug information.
-    pub fn of(code: &Code<'_>) -> Self {
-        let mut lines: Vec<_> = code.lines().collect();
-        lines.sort_by_key(|line| line.offset);
-        Self(lines)
-    }
-
-    /// The line of each instruction of the method, in one pass.
-    pub fn of_each(self, instructions: &[super::Instruction]) -> impl Iterator<Item = Option<u16>> {
-        let (mut lines, mut current) = (self.0.into_iter().peekable(), None);
-        instructions.iter().map(move |instruction| {
-            while let Some(line) = lines.next_if(|line| line.offset <= instruction.offset) {
-                current = Some(line.number);
-            }
-            current
-        })
-    }
-
-    /// The line of the instruction at `offset`.
-    pub fn at(&self, offset: u16) -> Option<u16> {
-        self.0[..self.0.partition_point(|line| line.offset <= offset)]
-            .last()
-            .map(|line| line.number)
     }
 }

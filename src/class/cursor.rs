@@ -1,4 +1,6 @@
-use super::{Error, Fault};
+//! The one way to read class bytes, so that no input can cause a panic.
+
+use super::error::{Error, Fault};
 
 /// Checked big-endian reads. Positions count from the start of the class, so errors can name them.
 #[derive(Clone, Copy)]
@@ -8,12 +10,12 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(bytes: &'a [u8], position: usize) -> Self {
+    pub(super) fn new(bytes: &'a [u8], position: usize) -> Self {
         Self { bytes, position }
     }
 
     #[inline]
-    pub fn take(&mut self, length: usize) -> Result<&'a [u8], Error> {
+    pub(super) fn take(&mut self, length: usize) -> Result<&'a [u8], Error> {
         let rest = self.bytes.get(self.position..).unwrap_or_default();
         let taken = rest.get(..length).ok_or_else(|| self.cut_off())?;
         self.position += length;
@@ -21,7 +23,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+    pub(super) fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
         self.take(N)?
             .first_chunk()
             .copied()
@@ -29,41 +31,41 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn u8(&mut self) -> Result<u8, Error> {
+    pub(super) fn u8(&mut self) -> Result<u8, Error> {
         self.array().map(u8::from_be_bytes)
     }
 
     #[inline]
-    pub fn u16(&mut self) -> Result<u16, Error> {
+    pub(super) fn u16(&mut self) -> Result<u16, Error> {
         self.array().map(u16::from_be_bytes)
     }
 
     #[inline]
-    pub fn u32(&mut self) -> Result<u32, Error> {
+    pub(super) fn u32(&mut self) -> Result<u32, Error> {
         self.array().map(u32::from_be_bytes)
     }
 
     #[inline]
-    pub fn i32(&mut self) -> Result<i32, Error> {
+    pub(super) fn i32(&mut self) -> Result<i32, Error> {
         self.array().map(i32::from_be_bytes)
     }
 
     /// A 16-bit count and that many records of `N` bytes.
     #[inline]
-    pub fn table<const N: usize>(&mut self) -> Result<&'a [[u8; N]], Error> {
+    pub(super) fn table<const N: usize>(&mut self) -> Result<&'a [[u8; N]], Error> {
         let count = usize::from(self.u16()?);
         Ok(self.take(count * N)?.as_chunks().0)
     }
 
     /// Steps over `length` bytes and returns a cursor that cannot read past them.
     #[inline]
-    pub fn section(&mut self, length: usize) -> Result<Self, Error> {
+    pub(super) fn section(&mut self, length: usize) -> Result<Self, Error> {
         let start = self.position;
         self.take(length)?;
         Ok(Self::new(&self.bytes[..self.position], start))
     }
 
-    pub fn rest(&self) -> &'a [u8] {
+    pub(super) fn rest(&self) -> &'a [u8] {
         self.bytes.get(self.position..).unwrap_or_default()
     }
 

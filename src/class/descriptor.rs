@@ -9,8 +9,8 @@ pub fn parameter_types(descriptor: &str) -> impl Iterator<Item = &str> {
         if rest.is_empty() || rest.starts_with(')') {
             return None;
         }
-        let parameter;
-        (parameter, rest) = rest.split_at(first_type_length(rest.as_bytes()));
+        let (parameter, after) = rest.split_at(first_type_length(rest.as_bytes()));
+        rest = after;
         Some(parameter)
     })
 }
@@ -40,15 +40,15 @@ pub fn class_name(name: &str) -> String {
 /// Appends a field descriptor such as `[I` as `int[]`.
 pub fn push_type(text: &mut String, descriptor: &str) {
     let element = descriptor.trim_start_matches('[');
-    match (
-        element.as_bytes(),
-        element
-            .strip_prefix('L')
-            .and_then(|name| name.strip_suffix(';')),
-    ) {
-        (_, Some(class)) => text.push_str(&class.replace('/', ".")),
-        (&[letter], _) => text.push_str(primitive(letter).unwrap_or(element)),
-        _ => text.push_str(element),
+    let class = element
+        .strip_prefix('L')
+        .and_then(|name| name.strip_suffix(';'));
+    if let Some(class) = class {
+        text.push_str(&class.replace('/', "."));
+    } else if let &[letter] = element.as_bytes() {
+        text.push_str(primitive(letter).unwrap_or(element));
+    } else {
+        text.push_str(element);
     }
     text.extend(std::iter::repeat_n("[]", descriptor.len() - element.len()));
 }
@@ -78,7 +78,8 @@ pub fn slots(descriptor: &[u8]) -> i32 {
 
 /// The stack slots of a method's result, less those of its parameters.
 pub fn stack_change(descriptor: &[u8]) -> i32 {
-    let (mut rest, mut popped) = (descriptor.get(1..).unwrap_or_default(), 0);
+    let mut rest = descriptor.get(1..).unwrap_or_default();
+    let mut popped = 0;
     while !matches!(rest, [] | [b')', ..]) {
         popped += slots(rest);
         rest = &rest[first_type_length(rest)..];

@@ -1,4 +1,6 @@
-use super::Tag;
+//! What can be wrong with a class file.
+
+use super::tag::Tag;
 
 /// A fault in a class file, with the offset at which it shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

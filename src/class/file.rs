@@ -1,6 +1,15 @@
-use super::code::CodePlace;
+//! A class with its fields and methods.
+//!
+//! Parsing is one pass that checks every length, and notes where the constants, the members and their
+//! bytecode lie. All else is read from the bytes when it is asked for.
+
+use super::annotation;
+use super::attribute::{Attribute, Attributes};
+use super::code::{Code, CodePlace};
 use super::cursor::Cursor;
-use super::{Attribute, Attributes, Code, Error, Fault, Pool, Utf8, annotation};
+use super::error::{Error, Fault};
+use super::pool::Pool;
+use super::text::Utf8;
 
 /// The tables that [`ClassFile::parse`] fills. Reusing one avoids allocating for each class.
 #[derive(Default)]
@@ -188,10 +197,9 @@ impl<'a> Member<'a> {
     /// The body. Fields and abstract and native methods have none.
     #[inline]
     pub fn code(&self) -> Option<Code<'a>> {
-        let (class_bytes, pool) = (self.class.bytes, &self.class.pool);
         self.place.code.map(|place| Code {
-            class_bytes,
-            pool,
+            class_bytes: self.class.bytes,
+            pool: &self.class.pool,
             place,
         })
     }
@@ -203,9 +211,8 @@ impl<'a> Member<'a> {
 
     /// The attributes, `Code` among them.
     pub fn attributes(&self) -> Attributes<'a> {
-        Attributes::at(
-            Cursor::new(self.class.bytes, self.place.start as usize + 6),
-            self.class.pool,
-        )
+        // The flags, the name and the descriptor come first.
+        let cursor = Cursor::new(self.class.bytes, self.place.start as usize + 6);
+        Attributes::at(cursor, self.class.pool)
     }
 }

@@ -1,6 +1,13 @@
+//! Decodes bytecode.
+//!
+//! The opcode table gives the length of most instructions, so decoding is one lookup for each. Only
+//! switches and `wide` have to be measured.
+
+use super::code::Code;
 use super::cursor::Cursor;
-use super::opcode::LENGTHS;
-use super::{Code, Error, Fault, Opcode, Operands, descriptor};
+use super::descriptor;
+use super::error::{Error, Fault};
+use super::opcode::{LENGTHS, Opcode, Operands};
 
 /// One instruction. Its operands stay in the [`Code`], which reads them on demand.
 ///
@@ -48,9 +55,8 @@ impl<'a> Code<'a> {
         let cut_off = |_| self.fault(&first, Fault::InstructionLength);
         match first.opcode {
             Opcode::TABLESWITCH | Opcode::LOOKUPSWITCH => {
-                Ok(self.switch(&first).map_err(cut_off)?.end
-                    - self.start()
-                    - usize::from(first.offset))
+                let switch = self.switch(&first).map_err(cut_off)?;
+                Ok(switch.end - self.start() - usize::from(first.offset))
             }
             Opcode::WIDE => {
                 let byte = self.operands(&first).u8().map_err(cut_off)?;
@@ -59,7 +65,8 @@ impl<'a> Code<'a> {
                     Some(Operands::Increment) => 6,
                     _ => return Err(self.fault(&first, Fault::Opcode(byte))),
                 };
-                (instruction.opcode, instruction.wide) = (Opcode(byte), true);
+                instruction.opcode = Opcode(byte);
+                instruction.wide = true;
                 Ok(length)
             }
             unknown => Err(self.fault(&first, Fault::Opcode(unknown.byte()))),
@@ -69,15 +76,19 @@ impl<'a> Code<'a> {
     fn switch(&self, instruction: &Instruction) -> Result<Switch<'a>, Error> {
         let mut cursor = self.cursor((usize::from(instruction.offset) + 1).next_multiple_of(4));
         let default = cursor.i32()?;
-        let first = cursor.i32()?;
-        let (first_key, words) = match instruction.opcode {
-            Opcode::TABLESWITCH => (Some(first), i64::from(cursor.i32()?) - i64::from(first) + 1),
-            _ => (None, 2 * i64::from(first)),
+        let mut first_key = None;
+        let word_count = if instruction.opcode == Opcode::TABLESWITCH {
+            let low = cursor.i32()?;
+            let high = cursor.i32()?;
+            first_key = Some(low);
+            i64::from(high) - i64::from(low) + 1
+        } else {
+            let pairs = cursor.i32()?;
+            2 * i64::from(pairs)
         };
-        let words = cursor
-            .take(usize::try_from(4 * words).unwrap_or(usize::MAX))?
-            .as_chunks()
-            .0;
+        // A negative length fails as one that is too long does.
+        let length = usize::try_from(4 * word_count).unwrap_or(usize::MAX);
+        let (words, _) = cursor.take(length)?.as_chunks();
         Ok(Switch {
             default,
             first_key,
@@ -124,24 +135,25 @@ impl<'a> Code<'a> {
             instruction.opcode.operands(),
             Operands::Table | Operands::Lookup
         );
-        let Some(switch) = is_switch.then(|| self.switch(instruction).ok()).flatten() else {
+        if !is_switch {
+            return Vec::new();
+        }
+        let Ok(switch) = self.switch(instruction) else {
             return Vec::new();
         };
         let word = |bytes: &[u8; 4]| i32::from_be_bytes(*bytes);
         let case = |key, distance| (key, i64::from(instruction.offset) + i64::from(distance));
-        let mut cases: Vec<_> = match switch.first_key {
-            Some(first) => (first..=i32::MAX)
-                .zip(switch.words)
-                .map(|(key, to)| case(Some(key), word(to)))
-                .collect(),
-            None => switch
-                .words
-                .as_chunks()
-                .0
-                .iter()
-                .map(|[key, to]| case(Some(word(key)), word(to)))
-                .collect(),
-        };
+        let mut cases = Vec::with_capacity(switch.words.len() + 1);
+        if let Some(first) = switch.first_key {
+            for (key, distance) in (first..=i32::MAX).zip(switch.words) {
+                cases.push(case(Some(key), word(distance)));
+            }
+        } else {
+            let (pairs, _) = switch.words.as_chunks();
+            for [key, distance] in pairs {
+                cases.push(case(Some(word(key)), word(distance)));
+            }
+        }
         cases.push(case(None, switch.default));
         cases
     }

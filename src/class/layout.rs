@@ -3,7 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Attribute, Attributes, ClassFile, Code, Member, Tag, Utf8};
+use super::attribute::{Attribute, Attributes};
+use super::code::Code;
+use super::file::{ClassFile, Member};
+use super::tag::Tag;
+use super::text::Utf8;
 
 /// What a run of bytes in a class file is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -128,9 +132,9 @@ impl<'a, F: FnMut(Node<'a>)> Walk<'a, F> {
             self.owner = Some(member);
             self.part(header, 8);
             for attribute in member.attributes() {
-                match member.code().filter(|_| attribute.name == "Code") {
-                    Some(code) => self.code(&attribute, &code),
-                    None => self.attribute(&attribute),
+                match member.code() {
+                    Some(code) if attribute.name == "Code" => self.code(&attribute, &code),
+                    _ => self.attribute(&attribute),
                 }
             }
         }
@@ -154,7 +158,9 @@ impl<'a, F: FnMut(Node<'a>)> Walk<'a, F> {
     }
 
     fn attributes(&mut self, attributes: Attributes<'a>) {
-        attributes.for_each(|attribute| self.attribute(&attribute));
+        for attribute in attributes {
+            self.attribute(&attribute);
+        }
     }
 
     fn attribute(&mut self, attribute: &Attribute<'a>) {

@@ -1,6 +1,13 @@
 //! The operands of an instruction, as facts and as text.
 
-use super::{Code, Error, Instruction, Opcode, Operands, Pool, Tag, descriptor};
+use super::code::Code;
+use super::descriptor;
+use super::error::Error;
+use super::instruction::Instruction;
+use super::opcode::{Flow, Opcode, Operands};
+use super::pool::{MemberRef, Pool};
+use super::tag::Tag;
+use super::text::Utf8;
 
 /// What an instruction does with a local variable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +35,7 @@ impl Code<'_> {
     #[inline]
     pub fn local(&self, instruction: &Instruction) -> Option<Local> {
         let opcode = instruction.opcode;
+        // The short forms come in fours, for slots 0 to 3, in the order of the general ones.
         let implied = |first: Opcode, general: Opcode| {
             let number = opcode.byte() - first.byte();
             Some(Local {
@@ -85,9 +93,12 @@ impl Code<'_> {
             Opcode::PUTFIELD | Opcode::PUTSTATIC => {
                 -descriptor::slots(self.pool.member(index())?.descriptor.0)
             }
-            Opcode::INVOKEDYNAMIC => descriptor::stack_change(self.pool.call_site(index())?.1.0),
+            Opcode::INVOKEDYNAMIC => {
+                let (_name, site_descriptor) = self.pool.call_site(index())?;
+                descriptor::stack_change(site_descriptor.0)
+            }
             Opcode::MULTIANEWARRAY => -self.number(instruction).unwrap_or(0),
-            _ if opcode.flow() == super::Flow::Call => {
+            _ if opcode.flow() == Flow::Call => {
                 descriptor::stack_change(self.pool.member(index())?.descriptor.0)
             }
             _ => 0,
@@ -100,29 +111,29 @@ impl Code<'_> {
         if instruction.opcode == Opcode::NEWARRAY {
             return self.array_type(instruction).map(str::to_owned);
         }
-        let cases = self
-            .cases(instruction)
-            .into_iter()
-            .map(|(key, target)| match key {
+        let mut parts = Vec::new();
+        if let Some(index) = self.constant(instruction) {
+            parts.push(self.pool.describe(index)?);
+        }
+        // The mnemonic of a short form, such as `iload_2`, already has the slot.
+        if let Some(local) = self.local(instruction)
+            && local.general == instruction.opcode
+        {
+            parts.push(local.slot.to_string());
+        }
+        if let Some(number) = self.number(instruction) {
+            parts.push(number.to_string());
+        }
+        if let Some(target) = self.target(instruction) {
+            parts.push(target.to_string());
+        }
+        for (key, target) in self.cases(instruction) {
+            parts.push(match key {
                 Some(key) => format!("{key}: {target}"),
                 None => format!("default: {target}"),
             });
-        let parts = [
-            self.constant(instruction)
-                .map(|index| self.pool.describe(index))
-                .transpose()?,
-            self.local(instruction)
-                .filter(|local| local.general == instruction.opcode)
-                .map(|local| local.slot.to_string()),
-            self.number(instruction).map(|number| number.to_string()),
-            self.target(instruction).map(|target| target.to_string()),
-        ];
-        Ok(parts
-            .into_iter()
-            .flatten()
-            .chain(cases)
-            .collect::<Vec<_>>()
-            .join(", "))
+        }
+        Ok(parts.join(", "))
     }
 }
 
@@ -131,8 +142,7 @@ impl<'a> Pool<'a> {
     pub fn value(&self, index: u16) -> Result<[&'a [u8]; 3], Error> {
         let tag = self.tag(index)?;
         let mut body = self.body(index, tag)?;
-        let member =
-            |member: super::MemberRef<'a>| [member.class.0, member.name.0, member.descriptor.0];
+        let member = |member: MemberRef<'a>| [member.class.0, member.name.0, member.descriptor.0];
         Ok(match tag {
             Tag::Utf8 => [self.utf8(index)?.0, &[], &[]],
             Tag::Integer | Tag::Float => [body.take(4)?, &[], &[]],
@@ -146,7 +156,8 @@ impl<'a> Pool<'a> {
                 let pair = if tag == Tag::NameAndType {
                     index
                 } else {
-                    body.take(2).and_then(|_| body.u16())?
+                    let _bootstrap = body.u16()?;
+                    body.u16()?
                 };
                 let (name, descriptor) = self.name_and_type(pair)?;
                 [&[], name.0, descriptor.0]
@@ -156,8 +167,8 @@ impl<'a> Pool<'a> {
 
     fn describe(&self, index: u16) -> Result<String, Error> {
         let tag = self.tag(index)?;
-        let (mut body, [first, name, descriptor]) =
-            (self.body(index, tag)?, self.value(index)?.map(super::Utf8));
+        let mut body = self.body(index, tag)?;
+        let [first, name, descriptor] = self.value(index)?.map(Utf8);
         Ok(match tag {
             Tag::Integer => body.i32()?.to_string(),
             Tag::Float => format!("{:?}f", f32::from_be_bytes(body.array()?)),

@@ -1,56 +1,9 @@
-use std::fmt;
+//! The constant pool. Parsing only notes where each constant starts; a lookup decodes one.
 
 use super::cursor::Cursor;
-use super::{Error, Fault, Utf8};
-
-macro_rules! tags {
-    ($($name:ident = $byte:literal, $length:literal;)*) => {
-        /// The kinds of constant, named as in the JVM specification.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[allow(missing_docs)]
-        pub enum Tag { $($name = $byte),* }
-
-        impl Tag {
-            /// The kind with this tag byte.
-            pub fn from_byte(byte: u8) -> Option<Self> {
-                match byte { $($byte => Some(Self::$name),)* _ => None }
-            }
-        }
-
-        /// Bytes in a constant, without the text of a `Utf8`. Zero marks an unknown tag.
-        const LENGTHS: [u8; 256] = {
-            let mut lengths = [0; 256];
-            $(lengths[$byte] = $length;)*
-            lengths
-        };
-    };
-}
-
-tags! {
-    Utf8 = 1, 3;
-    Integer = 3, 5;
-    Float = 4, 5;
-    Long = 5, 9;
-    Double = 6, 9;
-    Class = 7, 3;
-    String = 8, 3;
-    Fieldref = 9, 5;
-    Methodref = 10, 5;
-    InterfaceMethodref = 11, 5;
-    NameAndType = 12, 5;
-    MethodHandle = 15, 4;
-    MethodType = 16, 3;
-    Dynamic = 17, 5;
-    InvokeDynamic = 18, 5;
-    Module = 19, 3;
-    Package = 20, 3;
-}
-
-impl fmt::Display for Tag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
-}
+use super::error::{Error, Fault};
+use super::tag::{LENGTHS, Tag};
+use super::text::Utf8;
 
 /// A field or method that a constant names.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -91,7 +44,7 @@ impl<'a> Pool<'a> {
             *slot = position as u32;
             position += constant_length(start);
             // A long or a double takes two slots.
-            index += 1 + usize::from(fixed == 9);
+            index += 1 + usize::from(fixed == LENGTHS[Tag::Long as usize]);
         }
         cursor.take(position - cursor.position)?;
         Ok(Self { bytes, offsets })
@@ -130,9 +83,8 @@ impl<'a> Pool<'a> {
     /// The text at `index`.
     #[inline(always)]
     pub fn utf8(&self, index: u16) -> Result<Utf8<'a>, Error> {
-        Ok(Utf8(
-            self.body(index, Tag::Utf8)?.table::<1>()?.as_flattened(),
-        ))
+        let bytes = self.body(index, Tag::Utf8)?.table::<1>()?;
+        Ok(Utf8(bytes.as_flattened()))
     }
 
     /// The name of the class at `index`, with slashes.

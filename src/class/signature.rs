@@ -8,7 +8,8 @@ const MAX_DEPTH: u32 = 64;
 /// The parameter types of a method's generic signature, or `None` if it is malformed.
 pub fn parameters(signature: &str) -> Option<Vec<String>> {
     // Type parameters come first, and hold no parenthesis.
-    let mut reader = Reader(signature.split_once('(')?.1);
+    let (_, rest) = signature.split_once('(')?;
+    let mut reader = Reader { rest };
     let mut parameters = Vec::new();
     while !reader.eat(')') {
         let mut text = String::new();
@@ -18,19 +19,24 @@ pub fn parameters(signature: &str) -> Option<Vec<String>> {
     Some(parameters)
 }
 
-struct Reader<'a>(&'a str);
+/// A recursive descent. Each step appends to `text`, and gives `None` for what is malformed.
+struct Reader<'a> {
+    rest: &'a str,
+}
 
 impl<'a> Reader<'a> {
     fn eat(&mut self, expected: char) -> bool {
-        self.0
-            .strip_prefix(expected)
-            .map(|rest| self.0 = rest)
-            .is_some()
+        let Some(rest) = self.rest.strip_prefix(expected) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     fn name(&mut self) -> Option<&'a str> {
-        let name;
-        (name, self.0) = self.0.split_at(self.0.find(['<', '.', ';'])?);
+        let end = self.rest.find(['<', '.', ';'])?;
+        let (name, rest) = self.rest.split_at(end);
+        self.rest = rest;
         Some(name)
     }
 
@@ -42,8 +48,8 @@ impl<'a> Reader<'a> {
         if self.eat('L') || self.eat('T') {
             self.named_type(text, depth)?;
         } else {
-            text.push_str(primitive(self.0.bytes().next()?)?);
-            self.0 = &self.0[1..];
+            text.push_str(primitive(self.rest.bytes().next()?)?);
+            self.rest = &self.rest[1..];
         }
         text.extend(std::iter::repeat_n("[]", dimensions));
         Some(())
@@ -53,11 +59,16 @@ impl<'a> Reader<'a> {
         loop {
             text.push_str(&self.name()?.replace('/', "."));
             if self.eat('<') {
-                (depth < MAX_DEPTH).then_some(())?;
+                if depth >= MAX_DEPTH {
+                    return None;
+                }
                 self.arguments(text, depth + 1)?;
             }
+            if self.eat(';') {
+                return Some(());
+            }
             if !self.eat('.') {
-                return self.eat(';').then_some(());
+                return None;
             }
             text.push('.');
         }
@@ -69,13 +80,11 @@ impl<'a> Reader<'a> {
             if self.eat('*') {
                 text.push('?');
             } else {
-                text.push_str(if self.eat('+') {
-                    "? extends "
+                if self.eat('+') {
+                    text.push_str("? extends ");
                 } else if self.eat('-') {
-                    "? super "
-                } else {
-                    ""
-                });
+                    text.push_str("? super ");
+                }
                 self.any_type(text, depth)?;
             }
             if self.eat('>') {

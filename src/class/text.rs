@@ -1,3 +1,5 @@
+//! Modified UTF-8, decoded only when it is shown.
+
 use std::borrow::Cow;
 
 use simd_cesu8::mutf8;
