@@ -5,13 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::directory::{Directory, Entry};
+use super::exclude::Exclude;
 use super::fault::Fault;
 use super::inflate::Inflater;
-use super::kind;
+use super::jar::Jar;
+use super::place::Place;
 use super::plan::{Allowance, Plan};
+use super::problem::Problem;
 use super::salvage::salvage;
 use super::source::{Source, room};
-use super::{Exclude, Jar, Place, Problem, Visitor, artifact, image, jdk, limits};
+use super::visitor::Visitor;
+use super::{artifact, image, jdk, kind, limits};
 
 /// One thread's reusable memory.
 #[derive(Default)]
@@ -25,14 +29,21 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
-    pub fn owned_contents(&mut self, source: &Source, entry: &Entry) -> Result<Vec<u8>, Fault> {
-        let (mut stored, mut inflated) = (Vec::new(), Vec::new());
+    /// The contents of `entry` in a buffer of their own.
+    pub(super) fn owned_contents(
+        &mut self,
+        source: &Source,
+        entry: &Entry,
+    ) -> Result<Vec<u8>, Fault> {
+        let mut stored = Vec::new();
+        let mut inflated = Vec::new();
         let span = source.read(entry.span(), &mut stored)?;
         let data = entry.data(span)?;
         let length = self.inflater.contents(entry, data, &mut inflated)?.len();
-        if inflated.is_empty() && matches!(source, Source::Memory(_)) {
+        let is_uncompressed = inflated.is_empty();
+        if is_uncompressed && matches!(source, Source::Memory(_)) {
             room(&mut inflated, length as u64)?.copy_from_slice(&data[..length]);
-        } else if inflated.is_empty() {
+        } else if is_uncompressed {
             // A fat jar's libraries are stored, and a second buffer for each would cost more than this move.
             let header = data.as_ptr().addr() - span.as_ptr().addr();
             stored.drain(..header);
@@ -51,7 +62,7 @@ pub(super) struct Archive {
 
 impl Archive {
     /// `None` for a file that only has the name of an archive. Damage that leaves something to read goes to `visitor`.
-    pub fn open(
+    pub(super) fn open(
         mut jar: Jar,
         source: Source,
         is_named: bool,
@@ -69,13 +80,12 @@ impl Archive {
             return Ok(None);
         }
         let (directory, damage) = read_directory(&source, head, &mut buffers.stored)?;
-        damage
-            .into_iter()
-            .for_each(|fault| visitor.problem(Problem::new(&jar.label, fault)));
-        jar.artifact = jar
-            .artifact
-            .take()
-            .or_else(|| own_artifact(&jar.label, &source, &directory, buffers));
+        if let Some(fault) = damage {
+            visitor.problem(Problem::new(&jar.label, fault));
+        }
+        if jar.artifact.is_none() {
+            jar.artifact = own_artifact(&jar.label, &source, &directory, buffers);
+        }
         let archive = Self {
             jar: Arc::new(jar),
             source,
@@ -85,16 +95,17 @@ impl Archive {
         Ok(Some(archive))
     }
 
-    pub fn entry(&self, position: usize) -> (&Entry, Place<'_>) {
-        let entry = &self.directory.entries[position];
-        (
-            entry,
-            Place::Entry(&self.jar, self.directory.name(entry), entry.offset),
-        )
+    pub(super) fn entry(&self, position: usize) -> &Entry {
+        &self.directory.entries[position]
+    }
+
+    pub(super) fn place(&self, position: usize) -> Place<'_> {
+        let entry = self.entry(position);
+        Place::Entry(&self.jar, self.directory.name(entry), entry.offset)
     }
 
     /// Decides what to read, and tells `visitor` what is refused.
-    pub fn plan(
+    pub(super) fn plan(
         &self,
         allowance: Allowance,
         exclude: &Exclude,
@@ -104,9 +115,9 @@ impl Archive {
         let mut plan = Plan::new(&self.directory, allowance, |name| {
             exclude.entry(&self.jar.label, name) || shadowed.contains(name)
         });
-        plan.refused.drain(..).for_each(|(position, fault)| {
-            visitor.problem(Problem::new(self.entry(position).1, fault))
-        });
+        for refused in plan.refused.drain(..) {
+            visitor.problem(Problem::new(self.place(refused.position), refused.fault));
+        }
         if plan.past_allowance > 0 {
             visitor.problem(Problem::new(
                 &self.jar.label,
@@ -124,15 +135,15 @@ fn read_directory(
     buffer: &mut Vec<u8>,
 ) -> Result<(Directory, Option<Fault>), Fault> {
     if image::is_image(head) {
-        return image::read(source, buffer)
-            .map(|(directory, is_whole)| (directory, (!is_whole).then_some(Fault::ImageCutOff)));
+        return image::read(source, buffer);
     }
     // The last jar in a tar would pass for the whole of it.
-    match if kind::is_tar(head) {
+    let directory = if kind::is_tar(head) {
         Err(Fault::NotZip)
     } else {
         Directory::read(source, buffer)
-    } {
+    };
+    match directory {
         Ok(directory) => Ok((directory, None)),
         Err(Fault::CutOff | Fault::NotZip) if !kind::may_start_archive(head) => {
             Err(kind::impostor(head).unwrap_or(Fault::NotZip))
@@ -152,22 +163,21 @@ fn own_artifact(
         .entries
         .iter()
         .filter(|entry| artifact::is_pom_properties(directory.name(entry)));
-    let only = candidates
-        .next()
-        .filter(|entry| entry.inflated <= limits::METADATA_BYTES && candidates.next().is_none())?;
-    artifact::from_properties(
-        &buffers.owned_contents(source, only).ok()?,
-        label,
-        directory,
-    )
+    let only = candidates.next()?;
+    if candidates.next().is_some() || only.inflated > limits::METADATA_BYTES {
+        return None;
+    }
+    let properties = buffers.owned_contents(source, only).ok()?;
+    artifact::from_properties(&properties, label, directory)
 }
 
 /// The contents of one small entry, if `archive` is a zip that has it.
 pub(crate) fn read_entry(archive: &Path, name: &[u8]) -> Option<Vec<u8>> {
-    let (source, mut buffers) = (
-        Source::open(archive.is_file().then_some(archive)?).ok()?,
-        Buffers::default(),
-    );
+    if !archive.is_file() {
+        return None;
+    }
+    let source = Source::open(archive).ok()?;
+    let mut buffers = Buffers::default();
     let directory = Directory::read(&source, &mut buffers.stored).ok()?;
     let entry = directory.entries.iter().find(|entry| {
         directory.name(entry).eq_ignore_ascii_case(name) && entry.inflated <= limits::METADATA_BYTES

@@ -1,4 +1,7 @@
 //! Works out `group:name:version[:classifier]` for an archive, or nothing where it would be a guess.
+//!
+//! The path comes first: each kind of cache has its own layout of folders, and the first that fits wins.
+//! Failing that, the archive's only `pom.properties` serves, unless it seems to be a shaded library's.
 
 use std::fs::File;
 use std::io::Read;
@@ -7,8 +10,10 @@ use std::path::{Component, Path};
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
 
+use super::directory::Directory;
+use super::file::InputFile;
 use super::kind::Kind;
-use super::{Directory, InputFile, limits};
+use super::limits;
 
 /// The artifact that a file's place in a Maven, Gradle, Ivy or Coursier cache names.
 pub(super) fn from_layout(file: &InputFile) -> Option<String> {
@@ -21,21 +26,23 @@ pub(super) fn from_layout(file: &InputFile) -> Option<String> {
     } else {
         std::path::absolute(&file.path).ok()?
     };
-    let named = |path: &Path, depth| {
-        let names: Vec<&str> = path
-            .iter()
-            .map(|name| name.to_str().unwrap_or_default())
-            .collect();
-        gradle(&names)
-            .or_else(|| maven(path, &names, depth))
-            .or_else(|| ivy_local(path, &names))
-            .or_else(|| ivy_cache(path, &names))
-    };
-    named(&given, file.depth).or_else(|| {
-        (given != file.real_path)
-            .then(|| named(&file.real_path, 0))
-            .flatten()
-    })
+    let artifact = from_path(&given, file.depth);
+    if artifact.is_none() && given != file.real_path {
+        return from_path(&file.real_path, 0);
+    }
+    artifact
+}
+
+/// The last `depth` names of `path` lie below a folder that the user named.
+fn from_path(path: &Path, depth: usize) -> Option<String> {
+    let names: Vec<&str> = path
+        .iter()
+        .map(|name| name.to_str().unwrap_or_default())
+        .collect();
+    gradle(&names)
+        .or_else(|| maven(path, &names, depth))
+        .or_else(|| ivy_local(path, &names))
+        .or_else(|| ivy_cache(path, &names))
 }
 
 fn gradle(names: &[&str]) -> Option<String> {
@@ -94,7 +101,7 @@ fn ivy_local(path: &Path, names: &[&str]) -> Option<String> {
     if !is_in_ivy_home(above, "local") && !path.ancestors().nth(2)?.join("ivys/ivy.xml").is_file() {
         return None;
     }
-    let classifier = match file.rsplit_once('.')?.0.strip_prefix(name)? {
+    let classifier = match after_name(file, name)? {
         "" => "",
         rest => classifier(file, name, version).or(rest.strip_prefix('-'))?,
     };
@@ -109,11 +116,7 @@ fn ivy_cache(path: &Path, names: &[&str]) -> Option<String> {
     if !is_ivy_type(kind) {
         return None;
     }
-    let versioned = file
-        .rsplit_once('.')?
-        .0
-        .strip_prefix(name)?
-        .strip_prefix('-')?;
+    let versioned = after_name(file, name)?.strip_prefix('-')?;
     let module = path.ancestors().nth(2)?;
     let mut version = versioned;
     while !module.join(format!("ivy-{version}.xml")).is_file() {
@@ -150,7 +153,10 @@ fn maven(path: &Path, names: &[&str], depth: usize) -> Option<String> {
     let below_home = home.map(|home| &folders[home + 2..]);
     let below_named_folder = || {
         let group = folders.get(names.len().checked_sub(depth)?..)?;
-        is_top_level_domain(group.first()?).then(|| group.join("."))
+        if !is_top_level_domain(group.first()?) {
+            return None;
+        }
+        Some(group.join("."))
     };
     let group = match below_home {
         // No prefix stands before this group, which saves reading a POM for most jars.
@@ -162,7 +168,10 @@ fn maven(path: &Path, names: &[&str], depth: usize) -> Option<String> {
         .or_else(|| group_without_prefix(below_home?))
         .or_else(below_named_folder)?,
     };
-    (!group.is_empty()).then(|| unescaped(&coordinates(&group, name, version, classifier)))
+    if group.is_empty() {
+        return None;
+    }
+    Some(unescaped(&coordinates(&group, name, version, classifier)))
 }
 
 /// A split local repository puts `cached` or `installed`, and maybe more folders, before the group.
@@ -178,8 +187,11 @@ fn group_without_prefix(folders: &[&str]) -> Option<String> {
 
 /// The longest group that the POM mentions and that the folders spell. Its own may be inherited.
 fn group_in_pom(pom: &Path, folders: &[&str]) -> Option<String> {
+    if !pom.is_file() {
+        return None;
+    }
     let mut bytes = Vec::new();
-    File::open(pom.is_file().then_some(pom)?)
+    File::open(pom)
         .ok()?
         .take(limits::METADATA_BYTES)
         .read_to_end(&mut bytes)
@@ -187,7 +199,8 @@ fn group_in_pom(pom: &Path, folders: &[&str]) -> Option<String> {
     String::from_utf8_lossy(&bytes)
         .split("<groupId>")
         .skip(1)
-        .filter_map(|rest| Some(rest.split_once('<')?.0.trim()))
+        .filter_map(|rest| rest.split_once('<'))
+        .map(|(group, _)| group.trim())
         .filter(|group| folders.ends_with(&group.split('.').collect::<Vec<_>>()))
         .max_by_key(|group| group.len())
         .map(str::to_owned)
@@ -199,13 +212,15 @@ fn is_top_level_domain(name: &str) -> bool {
         .any(|domain| domain == name)
 }
 
+/// What stands between `name` and the extension in a file name.
+fn after_name<'a>(file: &'a str, name: &str) -> Option<&'a str> {
+    let (stem, _extension) = file.rsplit_once('.')?;
+    stem.strip_prefix(name)
+}
+
 /// What follows `name-version` in a file name: empty if nothing does, `None` if it is named otherwise.
 fn classifier<'a>(file: &'a str, name: &str, version: &str) -> Option<&'a str> {
-    let versioned = file
-        .rsplit_once('.')?
-        .0
-        .strip_prefix(name)?
-        .strip_prefix('-')?;
+    let versioned = after_name(file, name)?.strip_prefix('-')?;
     let after_timestamp = || {
         let stamped = versioned.strip_prefix(version.strip_suffix("SNAPSHOT")?)?;
         let build = stamped.get("20240101.120000".len()..)?.strip_prefix('-')?;
@@ -228,16 +243,9 @@ pub(super) fn from_properties(
     directory: &Directory,
 ) -> Option<String> {
     let properties = String::from_utf8_lossy(properties);
-    let value = |key: &str| {
-        let mut pairs = properties
-            .trim_start_matches('\u{feff}')
-            .lines()
-            .filter_map(|line| line.split_once('='));
-        pairs
-            .find(|(name, _)| name.trim() == key)
-            .map(|(_, value)| value.trim())
-    };
-    let (group, name, version) = (value("groupId")?, value("artifactId")?, value("version")?);
+    let group = property(&properties, "groupId")?;
+    let name = property(&properties, "artifactId")?;
+    let version = property(&properties, "version")?;
     let file = unescaped(label.rsplit(['/', '\\']).next()?);
     let file = file.as_str();
     // A jar that Maven did not build may hold the properties of one library shaded into it.
@@ -251,14 +259,22 @@ pub(super) fn from_properties(
     } else {
         stem == name || are_classes_of(group.rsplit('.').next()?, directory)
     };
-    is_own.then(|| {
-        coordinates(
-            group,
-            name,
-            version,
-            classifier(file, name, version).unwrap_or_default(),
-        )
-    })
+    if !is_own {
+        return None;
+    }
+    let classifier = classifier(file, name, version).unwrap_or_default();
+    Some(coordinates(group, name, version, classifier))
+}
+
+fn property<'a>(properties: &'a str, key: &str) -> Option<&'a str> {
+    for line in properties.trim_start_matches('\u{feff}').lines() {
+        if let Some((name, value)) = line.split_once('=')
+            && name.trim() == key
+        {
+            return Some(value.trim());
+        }
+    }
+    None
 }
 
 /// Whether most classes have `owner` in their path, or all lie in one tree with nothing shaded into it.
@@ -271,20 +287,18 @@ fn are_classes_of(owner: &str, directory: &Directory) -> bool {
         .iter()
         .filter(|name| name.contains_str(owner))
         .count();
-    let tree = |name: &[u8]| {
-        name.rsplitn_str(2, "/").nth(1).map(|folder| {
-            folder
-                .split_str("/")
-                .take(2)
-                .map(<[u8]>::to_vec)
-                .collect::<Vec<_>>()
-        })
-    };
-    2 * owned > classes.len()
-        || (owned == 0
-            && classes
-                .windows(2)
-                .all(|pair| tree(pair[0]) == tree(pair[1])))
+    if owned > 0 {
+        return 2 * owned > classes.len();
+    }
+    classes
+        .windows(2)
+        .all(|pair| top_folders(pair[0]) == top_folders(pair[1]))
+}
+
+/// The first two folders above an entry, as in `org/example`.
+fn top_folders(name: &[u8]) -> Option<&[u8]> {
+    let end = memchr::memchr_iter(b'/', name).take(2).last()?;
+    Some(&name[..end])
 }
 
 fn coordinates(group: &str, name: &str, version: &str, classifier: &str) -> String {

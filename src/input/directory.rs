@@ -5,6 +5,7 @@ use std::ops::Range;
 use rawzip::{CompressionMethod, ZipLocator};
 
 use super::fault::Fault;
+use super::local_header::LocalHeader;
 use super::source::{Source, Tail, room};
 
 /// An entry of an archive, with the sizes that the archive declares for it.
@@ -111,7 +112,8 @@ impl Directory {
             });
         }
         // Old tools let the count wrap, so only too few entries are a sign of damage.
-        let (found, declared) = (directory.entries.len() as u64, archive.entries_hint());
+        let found = directory.entries.len() as u64;
+        let declared = archive.entries_hint();
         if found < declared && declared != u64::from(u16::MAX) {
             return Err(Fault::Directory(format!(
                 "it lists {found} of {declared} entries"
@@ -119,21 +121,32 @@ impl Directory {
         }
 
         let directory = directory.lay_out(archive.directory_offset() + skipped, source.len());
-        let start = directory.start();
-        let before = source.read(start.saturating_sub(LocalHeader::MAX_LENGTH)..start, buffer)?;
-        if ends_in_entry(before) {
-            Err(Fault::CutOff)
-        } else if before
-            .last_chunk::<END_RECORD_LENGTH>()
-            .is_some_and(|record| record.starts_with(b"PK\x05\x06"))
-        {
-            Err(Fault::Joined)
-        } else {
-            Ok(directory)
-        }
+        check_start(source, directory.start(), buffer)?;
+        Ok(directory)
     }
 }
 
+/// Fails if what stands before the first entry shows that the directory is not that of the whole file.
+fn check_start(source: &Source, start: u64, buffer: &mut Vec<u8>) -> Result<(), Fault> {
+    let before = source.read(start.saturating_sub(LocalHeader::MAX_LENGTH)..start, buffer)?;
+    if ends_in_entry(before) {
+        return Err(Fault::CutOff);
+    }
+    if let Some(record) = before.last_chunk::<END_RECORD_LENGTH>()
+        && record.starts_with(END_RECORD)
+    {
+        return Err(Fault::Joined);
+    }
+    Ok(())
+}
+
+/// The signatures of the records in and after the directory.
+const DIRECTORY_RECORD: &[u8] = b"PK\x01\x02";
+const END_RECORD: &[u8] = b"PK\x05\x06";
+const ZIP64_END_RECORD: &[u8] = b"PK\x06\x06";
+const ZIP64_LOCATOR: &[u8] = b"PK\x06\x07";
+
+const ZIP64_END_RECORD_LENGTH: usize = 56;
 const END_RECORD_LENGTH: usize = 22;
 
 fn damage(error: rawzip::Error) -> Fault {
@@ -146,90 +159,41 @@ fn damage(error: rawzip::Error) -> Fault {
 /// The length of a launch script that the offsets of a zip64 archive ignore. `rawzip` corrects for
 /// one only in a plain zip.
 fn zip64_prefix(source: &Source, buffer: &mut Vec<u8>) -> Result<u64, Fault> {
-    const RECORD: usize = 56;
     let start = source.len().saturating_sub(1024);
     let tail = source.read(start..source.len(), buffer)?;
-    let prefix = || {
-        let record = memchr::memmem::rfind(tail, b"PK\x06\x06")?;
-        let locator = tail.get(record + RECORD..)?.strip_prefix(b"PK\x06\x07")?;
-        let declared = u64::from_le_bytes(*locator.get(4..)?.first_chunk()?);
-        // A directory after the end record means that the record belongs to a nested archive.
-        memchr::memmem::find(locator, b"PK\x01\x02")
-            .is_none()
-            .then_some(())?;
-        (start + record as u64).checked_sub(declared)
-    };
-    Ok(prefix().unwrap_or(0))
+    Ok(zip64_shift(tail, start).unwrap_or(0))
+}
+
+/// How far the zip64 end record lies behind where its locator says. `tail` is the file from `start` on.
+fn zip64_shift(tail: &[u8], start: u64) -> Option<u64> {
+    let record = memchr::memmem::rfind(tail, ZIP64_END_RECORD)?;
+    let locator = tail
+        .get(record + ZIP64_END_RECORD_LENGTH..)?
+        .strip_prefix(ZIP64_LOCATOR)?;
+    // A directory after the end record means that the record belongs to a nested archive.
+    if memchr::memmem::find(locator, DIRECTORY_RECORD).is_some() {
+        return None;
+    }
+    let declared = u64::from_le_bytes(*locator.get(4..)?.first_chunk()?);
+    (start + record as u64).checked_sub(declared)
 }
 
 /// Whether the archive that follows these bytes is only an entry of an outer one. When a fat jar is cut
 /// off, the last end record in it is that of a jar stored inside.
 fn ends_in_entry(before: &[u8]) -> bool {
     const STORED_BLOCK_HEADER: u64 = 5;
-    memchr::memmem::find_iter(before, LocalHeader::SIGNATURE).any(|at| {
-        LocalHeader::parse(&before[at..]).is_some_and(|header| {
-            let gap = ((before.len() - at) as u64).checked_sub(header.length() as u64);
-            let is_stored = header.method() == CompressionMethod::STORE;
-            gap.is_some_and(|gap| {
-                gap <= STORED_BLOCK_HEADER || (is_stored && gap < header.stored().into())
-            })
-        })
-    })
-}
-
-/// The fixed part of the header in front of an entry's data.
-#[derive(Clone, Copy)]
-pub(super) struct LocalHeader([u8; Self::FIXED_LENGTH]);
-
-impl LocalHeader {
-    pub const SIGNATURE: &[u8] = b"PK\x03\x04";
-    pub const FIXED_LENGTH: usize = 30;
-    pub const MAX_LENGTH: u64 = Self::FIXED_LENGTH as u64 + 2 * u16::MAX as u64;
-
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
-        bytes
-            .first_chunk()
-            .filter(|fixed| fixed.starts_with(Self::SIGNATURE))
-            .copied()
-            .map(Self)
+    for at in memchr::memmem::find_iter(before, LocalHeader::SIGNATURE) {
+        let Some(header) = LocalHeader::parse(&before[at..]) else {
+            continue;
+        };
+        let Some(data) = before.get(at + header.length()..) else {
+            continue;
+        };
+        let gap = data.len() as u64;
+        let is_stored = header.method() == CompressionMethod::STORE;
+        if gap <= STORED_BLOCK_HEADER || (is_stored && gap < header.sums().stored) {
+            return true;
+        }
     }
-
-    fn u16(&self, at: usize) -> u16 {
-        u16::from_le_bytes([self.0[at], self.0[at + 1]])
-    }
-
-    fn u32(&self, at: usize) -> u32 {
-        u32::from(self.u16(at)) | u32::from(self.u16(at + 2)) << 16
-    }
-
-    pub fn is_encrypted(&self) -> bool {
-        self.u16(6) & 1 != 0
-    }
-
-    /// Whether the checksum and the sizes come after the data instead.
-    pub fn has_descriptor(&self) -> bool {
-        self.u16(6) & 8 != 0
-    }
-
-    pub fn method(&self) -> CompressionMethod {
-        self.u16(8).into()
-    }
-
-    /// The checksum, the stored size and the inflated size.
-    pub fn sums(&self) -> [u32; 3] {
-        [14, 18, 22].map(|at| self.u32(at))
-    }
-
-    fn stored(&self) -> u32 {
-        self.sums()[1]
-    }
-
-    pub fn name_length(&self) -> usize {
-        self.u16(26).into()
-    }
-
-    /// The length of the whole header, with the name and the extra fields.
-    pub fn length(&self) -> usize {
-        Self::FIXED_LENGTH + self.name_length() + usize::from(self.u16(28))
-    }
+    false
 }

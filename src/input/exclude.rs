@@ -1,3 +1,5 @@
+//! What a scan leaves out: paths by glob, and classes that a search does not need.
+
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -32,9 +34,8 @@ impl ClassNames {
             Self::Containing(part) => entry.contains_str(part),
             Self::Exactly(names) => {
                 let stem = &entry[..memchr::memrchr(b'.', entry).unwrap_or(0)];
-                names.contains(
-                    &stem[memchr::memrchr2(b'/', b'\\', stem).map_or(0, |slash| slash + 1)..],
-                )
+                let start = memchr::memrchr2(b'/', b'\\', stem).map_or(0, |slash| slash + 1);
+                names.contains(&stem[start..])
             }
         }
     }
@@ -75,12 +76,13 @@ impl Exclude {
         if !self.class_names.admit(name) && Kind::of_name(name) == Some(Kind::Class) {
             return true;
         }
-        !self.globs.is_empty() && {
-            let path = format!("{archive}!/{}", String::from_utf8_lossy(name));
-            Path::new(&path)
-                .ancestors()
-                .take_while(|part| part.as_os_str().len() > archive.len() + 1)
-                .any(|part| self.file(part))
+        if self.globs.is_empty() {
+            return false;
         }
+        let path = format!("{archive}!/{}", String::from_utf8_lossy(name));
+        Path::new(&path)
+            .ancestors()
+            .take_while(|part| part.as_os_str().len() > archive.len() + 1)
+            .any(|part| self.file(part))
     }
 }

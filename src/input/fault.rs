@@ -1,3 +1,5 @@
+//! The causes of problems, in the words that users see.
+
 use std::io;
 
 use super::limits;

@@ -35,8 +35,11 @@ pub(super) fn is_image(head: &[u8]) -> bool {
     word_reader(head).is_some()
 }
 
-/// The resources that the file holds in full, and whether those are all.
-pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<(Directory, bool), Fault> {
+/// The resources that the file holds in full, and the damage if those are not all.
+pub(super) fn read(
+    source: &Source,
+    buffer: &mut Vec<u8>,
+) -> Result<(Directory, Option<Fault>), Fault> {
     let damaged = || Fault::Image("its index is damaged or cut off");
     let header = source.read(0..HEADER_LENGTH, buffer)?;
     let word = word_reader(header).ok_or_else(damaged)?;
@@ -83,14 +86,15 @@ pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<(Directory, 
             return Err(damaged());
         }
         let is_compressed = location[COMPRESSED] > 0;
+        let stored = if is_compressed {
+            location[COMPRESSED]
+        } else {
+            location[UNCOMPRESSED]
+        };
         directory.entries.push(Entry {
             offset: data_start.saturating_add(location[OFFSET]),
             end: 0,
-            stored: location[if is_compressed {
-                COMPRESSED
-            } else {
-                UNCOMPRESSED
-            }],
+            stored,
             inflated: location[UNCOMPRESSED],
             name,
             packing: Packing::Image { is_compressed },
@@ -100,8 +104,12 @@ pub(super) fn read(source: &Source, buffer: &mut Vec<u8>) -> Result<(Directory, 
     directory
         .entries
         .retain(|entry| entry.offset.saturating_add(entry.stored) <= source.len());
-    let is_whole = directory.entries.len() == listed;
-    Ok((directory.lay_out(source.len(), source.len()), is_whole))
+    let damage = if directory.entries.len() < listed {
+        Some(Fault::ImageCutOff)
+    } else {
+        None
+    };
+    Ok((directory.lay_out(source.len(), source.len()), damage))
 }
 
 /// Each attribute is a byte with its kind and length, then a big-endian value. Kind 0 ends the list.
@@ -109,12 +117,13 @@ fn parse_location(mut bytes: &[u8]) -> Option<[u64; 32]> {
     let mut attributes = [0; 32];
     for _ in 0..attributes.len() {
         let (&first, rest) = bytes.split_first()?;
-        let (kind, length) = (usize::from(first >> 3), usize::from(first & 7) + 1);
+        let kind = usize::from(first >> 3);
+        let length = usize::from(first & 7) + 1;
         if kind == 0 {
             return Some(attributes);
         }
-        let value;
-        (value, bytes) = rest.split_at_checked(length)?;
+        let value = rest.get(..length)?;
+        bytes = &rest[length..];
         attributes[kind] = value
             .iter()
             .fold(0, |number, &byte| number << 8 | u64::from(byte));
@@ -134,9 +143,9 @@ fn name(location: &[u64; 32], strings: &[u8]) -> Option<Vec<u8>> {
         let rest = strings.get(usize::try_from(location[part]).ok()?..)?;
         let text = &rest[..memchr::memchr(0, rest)?];
         if !text.is_empty() {
-            [before.as_bytes(), text, after.as_bytes()]
-                .iter()
-                .for_each(|bytes| name.extend_from_slice(bytes));
+            name.extend_from_slice(before.as_bytes());
+            name.extend_from_slice(text);
+            name.extend_from_slice(after.as_bytes());
         }
     }
     Some(name)
@@ -145,10 +154,7 @@ fn name(location: &[u64; 32], strings: &[u8]) -> Option<Vec<u8>> {
 /// The deflate stream in a compressed resource: after the image's header and zlib's, before zlib's checksum.
 pub(super) fn zlib_stream(resource: &[u8]) -> Result<(&[u8], u32), Fault> {
     const HEADERS_LENGTH: usize = 29 + 2;
-    let parts = resource
-        .get(HEADERS_LENGTH..)
-        .and_then(<[u8]>::split_last_chunk);
-    parts
-        .map(|(stream, checksum)| (stream, u32::from_be_bytes(*checksum)))
-        .ok_or(Fault::Deflate)
+    let rest = resource.get(HEADERS_LENGTH..).ok_or(Fault::Deflate)?;
+    let (stream, checksum) = rest.split_last_chunk().ok_or(Fault::Deflate)?;
+    Ok((stream, u32::from_be_bytes(*checksum)))
 }

@@ -5,19 +5,17 @@ use std::ops::Range;
 use libdeflater::{DecompressionError, Decompressor};
 use rawzip::CompressionMethod;
 
-use super::directory::{Entry, LocalHeader, Packing};
+use super::directory::{Entry, Packing};
 use super::fault::Fault;
+use super::image;
+use super::local_header::LocalHeader;
 use super::source::room;
 
 impl Entry {
     /// The bytes of the archive that can hold this entry's header and data.
     pub(super) fn span(&self) -> Range<u64> {
-        self.offset
-            ..self.end.min(
-                self.offset
-                    .saturating_add(self.stored)
-                    .saturating_add(LocalHeader::MAX_LENGTH),
-            )
+        let longest = self.stored.saturating_add(LocalHeader::MAX_LENGTH);
+        self.offset..self.end.min(self.offset.saturating_add(longest))
     }
 
     /// The stored data, given the bytes of [`Self::span`].
@@ -29,11 +27,10 @@ impl Entry {
             }
             Packing::Zip { .. } => LocalHeader::parse(span).ok_or(Fault::EntryHeader)?.length(),
         };
-        let data = || {
-            span.get(header_length..)?
-                .get(..usize::try_from(self.stored).ok()?)
-        };
-        data().ok_or(Fault::Overlap)
+        let length = usize::try_from(self.stored).map_err(|_| Fault::Overlap)?;
+        span.get(header_length..)
+            .and_then(|rest| rest.get(..length))
+            .ok_or(Fault::Overlap)
     }
 }
 
@@ -42,7 +39,7 @@ pub(super) struct Inflater(Decompressor);
 
 impl Inflater {
     /// The contents of `entry`, whose stored form is `data`. `buffer` holds them if they are inflated.
-    pub fn contents<'a>(
+    pub(super) fn contents<'a>(
         &mut self,
         entry: &Entry,
         data: &'a [u8],
@@ -66,7 +63,7 @@ impl Inflater {
             Packing::Image {
                 is_compressed: true,
             } => {
-                let (stream, checksum) = super::image::zlib_stream(data)?;
+                let (stream, checksum) = image::zlib_stream(data)?;
                 let contents = self.inflate(stream, entry.inflated, buffer)?;
                 (contents, libdeflater::adler32(contents) == checksum)
             }

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::directory::Directory;
+use super::file::InputFile;
 use super::source::Source;
-use super::{Directory, InputFile};
 
 const IMAGE: &str = "lib/modules";
+pub(super) const IMAGE_NAME: &str = "modules";
 
 pub(super) fn is_image_path(path: &Path) -> bool {
     path.ends_with(IMAGE)
@@ -20,38 +22,35 @@ pub(super) fn is_image_entry(name: &[u8]) -> bool {
 }
 
 /// Whether a file or folder holds nothing but copies of the classes in the runtime image beside it.
-pub(super) fn repeats_image(name: &OsStr, real_path: impl Fn() -> PathBuf) -> bool {
-    let copy = [("jmods", 1), ("jrt-fs.jar", 2)]
-        .into_iter()
-        .find(|(copy, _)| name == *copy);
-    copy.is_some_and(|(_, depth)| {
-        real_path()
-            .ancestors()
-            .nth(depth)
-            .is_some_and(|home| home.join(IMAGE).is_file())
-    })
+pub(super) fn repeats_image(name: &OsStr, real_path: &Path) -> bool {
+    let home = if name == "jmods" {
+        real_path.parent()
+    } else if name == "jrt-fs.jar" {
+        real_path.ancestors().nth(2)
+    } else {
+        None
+    };
+    home.is_some_and(|home| home.join(IMAGE).is_file())
 }
 
 /// The entries of JDK 8's `tools.jar` that are hidden by those of `rt.jar`, if `file` is that jar.
 pub(super) fn shadowed_entries(file: &InputFile) -> HashSet<Vec<u8>> {
-    let names = || {
-        let home = file
-            .real_path
-            .ancestors()
-            .nth(2)
-            .filter(|_| file.depth > 0 && file.real_path.ends_with("lib/tools.jar"))?;
-        let directory = Directory::read(
-            &Source::open(&home.join("jre/lib/rt.jar")).ok()?,
-            &mut Vec::new(),
-        )
-        .ok()?;
-        Some(
-            directory
-                .entries
-                .iter()
-                .map(|entry| directory.name(entry).to_vec())
-                .collect(),
-        )
+    if file.is_named() || !file.real_path.ends_with("lib/tools.jar") {
+        return HashSet::new();
+    }
+    let Some(runtime) = runtime_beside(&file.real_path) else {
+        return HashSet::new();
     };
-    names().unwrap_or_default()
+    runtime
+        .entries
+        .iter()
+        .map(|entry| runtime.name(entry).to_vec())
+        .collect()
+}
+
+/// The directory of the `rt.jar` that belongs to this `tools.jar`.
+fn runtime_beside(tools: &Path) -> Option<Directory> {
+    let home = tools.ancestors().nth(2)?;
+    let source = Source::open(&home.join("jre/lib/rt.jar")).ok()?;
+    Directory::read(&source, &mut Vec::new()).ok()
 }

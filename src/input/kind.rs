@@ -38,17 +38,18 @@ pub(super) fn is_namesake(name: &[u8], head: &[u8]) -> bool {
 
 impl Kind {
     /// What is worth opening in a folder or an archive. Obfuscators end class names in a slash.
-    pub fn of_name(name: &[u8]) -> Option<Self> {
+    pub(super) fn of_name(name: &[u8]) -> Option<Self> {
         if has_extension(name, &[b"class", b"class/"]) {
             Some(Self::Class)
+        } else if has_extension(name, &ARCHIVE_EXTENSIONS) || has_shared_extension(name) {
+            Some(Self::Archive)
         } else {
-            (has_extension(name, &ARCHIVE_EXTENSIONS) || has_extension(name, &SHARED_EXTENSIONS))
-                .then_some(Self::Archive)
+            None
         }
     }
 
     /// Refuses a size that is too much to hold in memory.
-    pub fn admit(self, size: u64) -> Result<(), Fault> {
+    pub(super) fn admit(self, size: u64) -> Result<(), Fault> {
         let (what, limit) = match self {
             Self::Class => ("a class", limits::CLASS_BYTES),
             Self::Archive => ("an archive in memory", limits::NESTED_ARCHIVE_BYTES),
@@ -93,14 +94,20 @@ pub(super) fn impostor(head: &[u8]) -> Option<Fault> {
     let text =
         String::from_utf8_lossy(&head[..head.len().min(HEAD_LENGTH as usize)]).to_ascii_lowercase();
     let text = text.trim_start_matches('\u{feff}').trim_start();
-    let what = match text {
-        _ if head.is_empty() => "an empty file",
-        _ if text.starts_with("version https://git-lfs") => "a Git LFS pointer",
-        _ if text.starts_with('<') && text.contains("html") => "an HTML page",
-        _ if text.starts_with('<') => "an XML document",
-        _ if head.starts_with(&[0x1F, 0x8B]) => "a gzip file",
-        _ if is_tar(head) => "a tar archive",
-        _ => return None,
+    let what = if head.is_empty() {
+        "an empty file"
+    } else if text.starts_with("version https://git-lfs") {
+        "a Git LFS pointer"
+    } else if text.starts_with('<') && text.contains("html") {
+        "an HTML page"
+    } else if text.starts_with('<') {
+        "an XML document"
+    } else if head.starts_with(&[0x1F, 0x8B]) {
+        "a gzip file"
+    } else if is_tar(head) {
+        "a tar archive"
+    } else {
+        return None;
     };
     Some(Fault::Foreign(what))
 }

@@ -10,13 +10,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::Scope;
 
 use super::archive::{Archive, Buffers};
-use super::batch::{batches, deliver};
-use super::family::families;
+use super::batch::{Selection, batches, deliver};
+use super::exclude::Exclude;
 use super::fault::Fault;
+use super::file::InputFile;
+use super::jar::Jar;
 use super::kind::{self, Kind};
-use super::plan::{Allowance, Plan};
+use super::library_versions::library_versions;
+use super::place::Place;
+use super::plan::{Allowance, Nested, Plan};
+use super::problem::Problem;
 use super::source::Source;
-use super::{Exclude, InputFile, Jar, Place, Problem, Progress, Visitor, artifact, image, jdk};
+use super::visitor::{Progress, Visitor};
+use super::{artifact, image, jdk};
 
 /// Reads every class in `files` on the current rayon pool, and returns the visitors that saw them.
 pub fn read<V: Visitor>(
@@ -33,9 +39,9 @@ pub fn read<V: Visitor>(
         idle: Mutex::default(),
     };
     rayon::in_place_scope(|scope| {
-        for family in families(files) {
+        for versions in library_versions(files) {
             reader.spawn(scope, move |reader, scope, worker| {
-                reader.family(scope, worker, &family)
+                reader.read_files(scope, worker, &versions)
             });
         }
     });
@@ -50,12 +56,18 @@ struct Reader<'a, V> {
     exclude: &'a Exclude,
     progress: &'a Progress,
     new_visitor: &'a (dyn Fn() -> V + Sync),
+    /// Each task borrows a worker, so there are no more of them than tasks that run at once.
     idle: Mutex<Vec<Box<Worker<V>>>>,
 }
 
 struct Worker<V> {
     visitor: V,
     buffers: Buffers,
+}
+
+struct Opened {
+    archive: Archive,
+    plan: Plan,
 }
 
 impl<V: Visitor> Reader<'_, V> {
@@ -78,17 +90,19 @@ impl<V: Visitor> Reader<'_, V> {
         });
     }
 
-    fn family<'s>(&'s self, scope: &Scope<'s>, worker: &mut Worker<V>, files: &[&InputFile]) {
-        let mut opened = Vec::new();
+    /// Opens the files together, so that their common classes can be found.
+    fn read_files<'s>(&'s self, scope: &Scope<'s>, worker: &mut Worker<V>, files: &[&InputFile]) {
+        let mut archives = Vec::new();
         for &file in files {
-            match self.file(worker, file) {
-                Ok(archive) => opened.extend(archive.map(|(mut archive, plan)| {
-                    // Many threads with whole families open would pass the system's limit.
+            match self.open_file(worker, file) {
+                Ok(Some(mut opened)) => {
+                    // Many threads, each with all versions of a library open, would pass the system's limit.
                     if files.len() > 1 {
-                        archive.source.close(&file.path);
+                        opened.archive.source.close(&file.path);
                     }
-                    (archive, plan)
-                })),
+                    archives.push(opened);
+                }
+                Ok(None) => {}
                 Err(fault) => worker
                     .visitor
                     .problem(Problem::new(Place::File(file), fault)),
@@ -97,36 +111,27 @@ impl<V: Visitor> Reader<'_, V> {
         self.progress
             .files_opened
             .fetch_add(files.len() as u64, Relaxed);
-        self.schedule(scope, opened);
+        self.schedule(scope, archives);
     }
 
-    /// A class is delivered at once.
-    fn file(
-        &self,
-        Worker { visitor, buffers }: &mut Worker<V>,
-        file: &InputFile,
-    ) -> Result<Option<(Archive, Plan)>, Fault> {
+    /// `None` if it is no archive. A class is delivered at once.
+    fn open_file(&self, worker: &mut Worker<V>, file: &InputFile) -> Result<Option<Opened>, Fault> {
+        let Worker { visitor, buffers } = worker;
         let source = Source::open(&file.path)?;
         let head = source.read(0..kind::HEAD_LENGTH, &mut buffers.stored)?;
-        if kind::is_class(head)
-            || Kind::of_name(file.path.as_os_str().as_encoded_bytes()) == Some(Kind::Class)
-        {
+        if kind::is_class(head) || file.kind() == Some(Kind::Class) {
             Kind::Class.admit(source.len())?;
-            deliver(
-                visitor,
-                Place::File(file),
-                source.read(0..source.len(), &mut buffers.stored),
-            );
+            let contents = source.read(0..source.len(), &mut buffers.stored);
+            deliver(visitor, Place::File(file), contents);
             self.progress.classes.fetch_add(1, Relaxed);
             return Ok(None);
         }
-        if file.depth > 0
-            && jdk::is_image_path(&file.real_path)
-            && !image::is_image(head)
-            && !head.is_empty()
-        {
+        let is_other_modules =
+            jdk::is_image_path(&file.real_path) && !image::is_image(head) && !head.is_empty();
+        if is_other_modules && !file.is_named() {
             return Ok(None);
         }
+
         let jar = Jar {
             label: Place::File(file).to_string(),
             artifact: artifact::from_layout(file),
@@ -134,65 +139,75 @@ impl<V: Visitor> Reader<'_, V> {
             is_nested: false,
         };
         let allowance = Allowance::for_file(source.len());
-        Ok(
-            Archive::open(jar, source, file.depth == 0, buffers, visitor)?.map(|archive| {
-                let plan = archive.plan(
-                    allowance,
-                    self.exclude,
-                    &jdk::shadowed_entries(file),
-                    visitor,
-                );
-                (archive, plan)
-            }),
-        )
+        let Some(archive) = Archive::open(jar, source, file.is_named(), buffers, visitor)? else {
+            return Ok(None);
+        };
+        let shadowed = jdk::shadowed_entries(file);
+        let plan = archive.plan(allowance, self.exclude, &shadowed, visitor);
+        Ok(Some(Opened { archive, plan }))
     }
 
-    fn nested<'s>(
+    fn read_nested<'s>(
         &'s self,
         scope: &Scope<'s>,
-        Worker { visitor, buffers }: &mut Worker<V>,
+        worker: &mut Worker<V>,
         outer: &Archive,
-        (position, allowance): (usize, Allowance),
+        nested: &Nested,
     ) {
-        let (entry, place) = outer.entry(position);
+        match self.open_nested(worker, outer, nested) {
+            Ok(Some(opened)) => self.schedule(scope, vec![opened]),
+            Ok(None) => {}
+            Err(fault) => {
+                let place = outer.place(nested.position);
+                worker.visitor.problem(Problem::new(place, fault));
+            }
+        }
+    }
+
+    fn open_nested(
+        &self,
+        worker: &mut Worker<V>,
+        outer: &Archive,
+        nested: &Nested,
+    ) -> Result<Option<Opened>, Fault> {
+        let Worker { visitor, buffers } = worker;
         let jar = Jar {
-            label: place.to_string(),
+            label: outer.place(nested.position).to_string(),
             artifact: None,
             file: outer.jar.file.clone(),
             is_nested: true,
         };
-        match buffers
-            .owned_contents(&outer.source, entry)
-            .and_then(|bytes| Archive::open(jar, Source::Memory(bytes), false, buffers, visitor))
-        {
-            Ok(Some(archive)) => {
-                let plan = archive.plan(allowance, self.exclude, &HashSet::new(), visitor);
-                self.schedule(scope, vec![(archive, plan)]);
-            }
-            Ok(None) => {}
-            Err(fault) => visitor.problem(Problem::new(place, fault)),
-        }
+        let bytes = buffers.owned_contents(&outer.source, outer.entry(nested.position))?;
+        let Some(archive) = Archive::open(jar, Source::Memory(bytes), false, buffers, visitor)?
+        else {
+            return Ok(None);
+        };
+        let plan = archive.plan(nested.allowance, self.exclude, &HashSet::new(), visitor);
+        Ok(Some(Opened { archive, plan }))
     }
 
-    fn schedule<'s>(&'s self, scope: &Scope<'s>, opened: Vec<(Archive, Plan)>) {
-        let with_classes = opened.into_iter().map(|(archive, plan)| {
+    /// Spawns a task for each nested archive, and for each batch of classes.
+    fn schedule<'s>(&'s self, scope: &Scope<'s>, archives: Vec<Opened>) {
+        let mut selections = Vec::with_capacity(archives.len());
+        for Opened { archive, plan } in archives {
             let archive = Arc::new(archive);
             for nested in plan.nested {
                 let outer = Arc::clone(&archive);
                 self.spawn(scope, move |reader, scope, worker| {
-                    reader.nested(scope, worker, &outer, nested)
+                    reader.read_nested(scope, worker, &outer, &nested);
                 });
             }
-            (archive, plan.classes)
-        });
+            selections.push(Selection {
+                archive,
+                classes: plan.classes,
+            });
+        }
         // The last task spawned runs first, so this reads each file from front to back.
-        for batch in batches(&with_classes.collect::<Vec<_>>()).into_iter().rev() {
-            self.spawn(scope, move |reader, _, Worker { visitor, buffers }| {
-                batch.deliver(buffers, visitor);
-                reader
-                    .progress
-                    .classes
-                    .fetch_add(batch.len() as u64, Relaxed);
+        for batch in batches(&selections).into_iter().rev() {
+            self.spawn(scope, move |reader, _, worker| {
+                batch.deliver(&mut worker.buffers, &mut worker.visitor);
+                let classes = batch.len() as u64;
+                reader.progress.classes.fetch_add(classes, Relaxed);
             });
         }
     }

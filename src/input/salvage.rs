@@ -1,6 +1,7 @@
 //! Finds the entries of an archive whose directory is lost, from the headers in front of their data.
 
-use super::directory::{Directory, Entry, LocalHeader, Packing};
+use super::directory::{Directory, Entry, Packing};
+use super::local_header::{LocalHeader, Sums};
 use super::source::Source;
 
 /// The entries up to the first one that is incomplete.
@@ -24,43 +25,39 @@ impl Search<'_> {
     fn entry(&mut self, from: u64, directory: &mut Directory) -> Option<Entry> {
         let offset = self.find(LocalHeader::SIGNATURE, from)?;
         let header = LocalHeader::parse(self.bytes(offset, LocalHeader::FIXED_LENGTH)?)?;
-        let name = directory.add_name(self.bytes(
-            offset + LocalHeader::FIXED_LENGTH as u64,
-            header.name_length(),
-        )?);
+        let name_start = offset + LocalHeader::FIXED_LENGTH as u64;
+        let name = directory.add_name(self.bytes(name_start, header.name_length())?);
         let data = offset + header.length() as u64;
-        let [crc, stored, inflated] = if header.has_descriptor() {
+        let sums = if header.has_descriptor() {
             self.descriptor(data)?
         } else {
             header.sums()
         };
-        let (stored, inflated) = (u64::from(stored), u64::from(inflated));
-        let (packing, end) = (
-            Packing::Zip {
-                crc,
+        let end = data + sums.stored;
+        if end > self.source.len() {
+            return None;
+        }
+        Some(Entry {
+            offset,
+            end,
+            stored: sums.stored,
+            inflated: sums.inflated,
+            name,
+            packing: Packing::Zip {
+                crc: sums.crc,
                 method: header.method(),
                 encrypted: header.is_encrypted(),
             },
-            data + stored,
-        );
-        (end <= self.source.len()).then_some(Entry {
-            offset,
-            end,
-            stored,
-            inflated,
-            name,
-            packing,
         })
     }
 
     /// The sums behind the data that starts at `data`: the first whose stored size fits their place.
-    fn descriptor(&mut self, data: u64) -> Option<[u32; 3]> {
+    fn descriptor(&mut self, data: u64) -> Option<Sums> {
         let mut from = data;
         loop {
-            let at = self.find(b"PK\x07\x08", from)?;
-            let words: &[[u8; 4]; 3] = self.bytes(at + 4, 12)?.as_chunks().0.first_chunk()?;
-            let sums = words.map(u32::from_le_bytes);
-            if u64::from(sums[1]) == at - data {
+            let at = self.find(Sums::SIGNATURE, from)?;
+            let sums = Sums::parse(self.bytes(at + Sums::SIGNATURE.len() as u64, Sums::LENGTH)?)?;
+            if sums.stored == at - data {
                 return Some(sums);
             }
             from = at + 1;
@@ -70,9 +67,8 @@ impl Search<'_> {
     fn find(&mut self, signature: &[u8], mut from: u64) -> Option<u64> {
         const WINDOW: usize = 4096;
         while from < self.source.len() {
-            if let Some(at) =
-                memchr::memmem::find(self.bytes(from, WINDOW + signature.len())?, signature)
-            {
+            let window = self.bytes(from, WINDOW + signature.len())?;
+            if let Some(at) = memchr::memmem::find(window, signature) {
                 return Some(from + at as u64);
             }
             from += WINDOW as u64;

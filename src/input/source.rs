@@ -1,3 +1,5 @@
+//! Reads any range of bytes, from a file or from memory.
+
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Range;
@@ -46,7 +48,7 @@ impl Stamp {
 const SMALL_FILE_BYTES: u64 = 128 << 10;
 
 impl Source {
-    pub fn open(path: &Path) -> Result<Self, Fault> {
+    pub(super) fn open(path: &Path) -> Result<Self, Fault> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
@@ -69,7 +71,7 @@ impl Source {
     }
 
     /// Gives up the file's descriptor.
-    pub fn close(&mut self, path: &Path) {
+    pub(super) fn close(&mut self, path: &Path) {
         if let Self::File { stamp, .. } = *self {
             *self = Self::Closed {
                 path: path.to_owned(),
@@ -78,7 +80,7 @@ impl Source {
         }
     }
 
-    pub fn len(&self) -> u64 {
+    pub(super) fn len(&self) -> u64 {
         match self {
             Self::File { stamp, .. } | Self::Closed { stamp, .. } => stamp.length,
             Self::Memory(bytes) => bytes.len() as u64,
@@ -86,28 +88,25 @@ impl Source {
     }
 
     /// The part of `range` that lies within the source. `buffer` holds it if it has to be read.
-    pub fn read<'a>(
+    pub(super) fn read<'a>(
         &'a self,
         range: Range<u64>,
         buffer: &'a mut Vec<u8>,
     ) -> Result<&'a [u8], Fault> {
         let end = range.end.min(self.len());
         let start = range.start.min(end);
-        match self {
-            Self::Memory(bytes) => Ok(&bytes[start as usize..end as usize]),
-            _ => {
-                let target = room(buffer, end - start)?;
-                Tail {
-                    source: self,
-                    skipped: 0,
-                }
-                .read_exact_at(target, start)
-                .map_err(|error| match error.kind() {
-                    io::ErrorKind::UnexpectedEof => Fault::Changed,
-                    _ => error.into(),
-                })?;
-                Ok(target)
-            }
+        if let Self::Memory(bytes) = self {
+            return Ok(&bytes[start as usize..end as usize]);
+        }
+        let target = room(buffer, end - start)?;
+        let whole = Tail {
+            source: self,
+            skipped: 0,
+        };
+        match whole.read_exact_at(target, start) {
+            Ok(()) => Ok(target),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(Fault::Changed),
+            Err(error) => Err(error.into()),
         }
     }
 }
@@ -115,9 +114,9 @@ impl Source {
 /// The first `length` bytes of `buffer`, which grows as needed and keeps its old contents.
 pub(super) fn room(buffer: &mut Vec<u8>, length: u64) -> Result<&mut [u8], Fault> {
     let wanted = usize::try_from(length).map_err(|_| Fault::Memory(length))?;
-    if let Some(missing @ 1..) = wanted.checked_sub(buffer.len()) {
+    if wanted > buffer.len() {
         buffer
-            .try_reserve_exact(missing)
+            .try_reserve_exact(wanted - buffer.len())
             .map_err(|_| Fault::Memory(length))?;
         buffer.resize(wanted, 0);
     }
@@ -135,12 +134,13 @@ impl ReaderAt for Tail<'_> {
         let offset = offset.saturating_add(self.skipped).min(self.source.len());
         match self.source {
             Source::File { file, .. } => file.read_at(buffer, offset),
-            Source::Closed { path, stamp } => match File::open(path)? {
-                file if Stamp::of(&file.metadata()?) == *stamp => {
-                    FileReader::from(file).read_at(buffer, offset)
+            Source::Closed { path, stamp } => {
+                let file = File::open(path)?;
+                if Stamp::of(&file.metadata()?) != *stamp {
+                    return Err(io::ErrorKind::UnexpectedEof.into());
                 }
-                _ => Err(io::ErrorKind::UnexpectedEof.into()),
-            },
+                FileReader::from(file).read_at(buffer, offset)
+            }
             Source::Memory(bytes) => bytes.read_at(buffer, offset),
         }
     }

@@ -138,3 +138,34 @@ fn finding_no_class_is_said() {
         (0, "jarscan: warning: no class files were found\n")
     );
 }
+
+/// Wide and deep enough that several levels are listed at once, more than once.
+#[test]
+fn files_are_found_level_by_level_and_by_name() {
+    let scratch = Scratch::empty();
+    let mut expected = Vec::new();
+    for top in 0..100 {
+        for below in ["", "a/", "a/b/", "a/b/c/", "a/b/c/d/", "a-b/", "z/y/"] {
+            let name = format!("{top}/{below}M.class");
+            scratch.write(&name, "");
+            scratch.write(format!("{top}/{below}Left/out/M.class"), "");
+            expected.push(scratch.path(name));
+        }
+    }
+    expected.sort_by_key(|path| (path.components().count(), path.clone()));
+
+    let exclude = jarscan::input::Exclude::new(["Left"]).unwrap();
+    let roots = [scratch.path(""), scratch.path("7/a")];
+    let (files, problems) = jarscan::input::find(&roots, &exclude);
+    let found: Vec<_> = files.into_iter().map(|file| file.path).collect();
+    assert_eq!(found, expected);
+    assert_eq!(problems, []);
+}
+
+#[test]
+fn a_folder_keeps_the_spelling_that_it_was_given() {
+    let scratch = Scratch::empty().with("lib/A.class", "");
+    let root = scratch.path("lib/.");
+    let (files, _) = jarscan::input::find(std::slice::from_ref(&root), &Default::default());
+    assert_eq!(files[0].path.as_os_str(), root.join("A.class").as_os_str());
+}

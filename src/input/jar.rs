@@ -1,0 +1,28 @@
+//! What holds classes.
+
+use std::path::PathBuf;
+
+/// An archive, or a folder of classes.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Jar {
+    /// The path as it was given, with `!/` before the path of a nested archive.
+    pub label: String,
+    /// `group:name:version[:classifier]`, if known.
+    pub artifact: Option<String>,
+    /// The file or folder on disk. It tells apart paths that are not UTF-8 and so share a label.
+    pub file: PathBuf,
+    /// Whether it is an entry of another archive.
+    pub is_nested: bool,
+}
+
+impl Jar {
+    /// The last name in its path.
+    pub fn file_name(&self) -> &str {
+        self.label.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// The label of an entry or a folder within.
+    pub fn label_of(&self, name: &[u8]) -> String {
+        [&self.label, "!/", &String::from_utf8_lossy(name)].concat()
+    }
+}
