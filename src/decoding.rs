@@ -27,11 +27,10 @@ const TEXT_FILE_BYTES: u64 = 1 << 30;
 /// All of a text file's bytes, as [`utf8`] gives them.
 pub(crate) fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if utf8(source)
+    utf8(source)
         .take(TEXT_FILE_BYTES + 1)
-        .read_to_end(&mut bytes)? as u64
-        > TEXT_FILE_BYTES
-    {
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > TEXT_FILE_BYTES {
         return Err(io::Error::other(
             "larger than the limit of 1 GiB for a text file",
         ));
@@ -40,5 +39,6 @@ pub(crate) fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
 }
 
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    Ok(String::from_utf8_lossy(&read_all(File::open(path)?)?).into_owned())
+    let bytes = read_all(File::open(path)?)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -20,48 +20,59 @@ pub fn replace(
         write(&mut out)?;
         out.flush()
     };
-    let old = fs::metadata(path).ok();
     if is_stream(path) {
         return fill(&File::options().append(true).open(path)?);
     }
-    let (path, (new, _tracked)) = start(path)?;
-    let has_old = old.is_some();
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
+    let old = fs::metadata(path).ok();
+    let draft = Draft::beside(path)?;
+    let file = draft.file.as_file();
+    if let Some(old) = &old {
+        file.set_permissions(old.permissions())?;
     }
-    fill(new.as_file())?;
+    fill(file)?;
     // A full disk may show only now, and a crash must not leave an empty file in the place of a good one.
-    if has_old {
-        new.as_file().sync_data()?;
+    if old.is_some() {
+        file.sync_data()?;
     }
-    new.persist(&path)?;
+    draft.file.persist(&draft.destination)?;
     Ok(())
 }
 
 /// Fails if [`replace`] could not even start, so that a long job need not run first.
 pub fn probe(path: &Path) -> io::Result<()> {
-    if is_stream(path) {
-        Ok(())
-    } else {
-        start(path).map(drop)
+    if !is_stream(path) {
+        Draft::beside(path)?;
     }
+    Ok(())
 }
 
-/// The real path, and an empty temporary file beside it.
-fn start(path: &Path) -> io::Result<(PathBuf, (NamedTempFile, Tracked))> {
-    let path = real_path(path)?;
-    // A rename asks only the folder, but a file that is protected must stay as it is.
-    if path.exists() {
-        File::options().write(true).open(&path)?;
+/// A temporary file that is to take another's place.
+struct Draft {
+    file: NamedTempFile,
+    destination: PathBuf,
+    _tracked: Tracked,
+}
+
+impl Draft {
+    fn beside(path: &Path) -> io::Result<Self> {
+        let destination = real_path(path)?;
+        // A rename asks only the folder, but a file that is protected must stay as it is.
+        if destination.exists() {
+            File::options().write(true).open(&destination)?;
+        }
+        let folder = destination.parent().unwrap_or(&destination);
+        // Unlike the crate's own private files, this one gets the permissions of any new file.
+        let (file, tracked) = Tracked::new(|| {
+            tempfile::Builder::new()
+                .prefix(".jarscan-")
+                .make_in(folder, |path| File::create_new(path))
+        })?;
+        Ok(Self {
+            file,
+            destination,
+            _tracked: tracked,
+        })
     }
-    let folder = path.parent().unwrap_or(&path);
-    // Unlike the crate's own private files, this one gets the permissions of any new file.
-    let new = Tracked::new(|| {
-        tempfile::Builder::new()
-            .prefix(".jarscan-")
-            .make_in(folder, |path| File::create_new(path))
-    })?;
-    Ok((path, new))
 }
 
 /// `/dev/stdout` may lead to a regular file, which the shell has open and must keep.

@@ -25,7 +25,9 @@ pub fn abandon<T>(exit: impl FnOnce() -> T) -> T {
 pub(crate) struct Tracked(PathBuf);
 
 impl Tracked {
-    pub fn new<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Self)> {
+    pub(crate) fn new<T: AsRef<Path>>(
+        create: impl FnOnce() -> io::Result<T>,
+    ) -> io::Result<(T, Self)> {
         let mut paths = pending();
         let created = create()?;
         paths.push(created.as_ref().to_owned());

@@ -1,6 +1,6 @@
-//! Names with `*` for any run of characters. Nothing else is special, so `$`, `[` and `?` need no escape.
+//! Matches many patterns at once.
 //!
-//! Patterns are matched as one set. Each has a key: the piece of its text that the fewest others share. One
+//! Each pattern has a key: the piece of its text that the fewest others share. One
 //! Aho-Corasick search finds all the keys in a name, and only their patterns are tried. No key spans the dot before
 //! a method's name, so a class's name is searched once for all of its methods. A pattern with only short pieces is
 //! keyed by its last byte instead, and every pattern is first tested for the letters that it needs.
@@ -9,6 +9,8 @@ use std::cmp::Reverse;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
+
+use super::single::{Letters, Pattern};
 
 /// Patterns, known by their positions.
 #[derive(Debug, Clone, Default)]
@@ -23,71 +25,55 @@ pub(crate) struct PatternSet {
 }
 
 impl PatternSet {
-    pub fn new(texts: &[String]) -> Self {
+    pub(crate) fn new(texts: &[String]) -> Self {
         let mut sharing = HashMap::<&str, usize>::default();
         for key in texts.iter().flat_map(|text| possible_keys(text)) {
             *sharing.entry(key.text).or_default() += 1;
         }
-        // There are many more methods than classes, so a key that only a class can have is cheaper.
-        let cost = |key: &Key<'_>| {
-            let searches = if key.is_in_class {
-                1
-            } else {
-                METHODS_OF_A_CLASS
-            };
-            (
-                key.text.len() < SHORTEST_TELLING_KEY,
-                sharing[key.text] * searches,
-                Reverse(key.text.len()),
-            )
-        };
         let mut set = Self {
             patterns: texts.iter().map(|text| Pattern::new(text)).collect(),
             ..Self::default()
         };
-        let (mut class_keys, mut method_keys) =
-            (PatternsByKey::default(), PatternsByKey::default());
+        let mut class_keys = PatternsByKey::default();
+        let mut method_keys = PatternsByKey::default();
         for (number, text) in texts.iter().enumerate() {
-            let key = possible_keys(text).min_by_key(cost);
-            let is_telling = key.is_some_and(|key| key.text.len() >= SHORTEST_TELLING_KEY);
-            match (key, text.bytes().next_back()) {
-                (_, Some(last)) if !is_telling && last != b'*' => {
-                    set.by_last_byte.entry(last).or_default().push(number)
+            let key = possible_keys(text).min_by_key(|key| key.cost(sharing[key.text]));
+            let last_byte = text.bytes().next_back().filter(|&last| last != b'*');
+            if let Some(last) = last_byte
+                && key.is_none_or(Key::is_too_short)
+            {
+                set.by_last_byte.entry(last).or_default().push(number);
+            } else if let Some(key) = key {
+                class_keys.entry(key.text).or_default().push(number);
+                if !key.is_in_class {
+                    method_keys.entry(key.text).or_default().push(number);
                 }
-                (Some(key), _) => {
-                    class_keys.entry(key.text).or_default().push(number);
-                    if !key.is_in_class {
-                        method_keys.entry(key.text).or_default().push(number);
-                    }
-                }
-                (None, _) => set.keyless.push(number),
+            } else {
+                set.keyless.push(number);
             }
         }
         match (KeySearch::new(class_keys), KeySearch::new(method_keys)) {
-            (Some(class_keys), Some(method_keys)) => Self {
-                class_keys,
-                method_keys,
-                ..set
-            },
+            (Some(class_keys), Some(method_keys)) => {
+                set.class_keys = class_keys;
+                set.method_keys = method_keys;
+            }
             // Only billions of keys are too many to build a search for.
-            _ => Self {
-                keyless: (0..texts.len()).collect(),
-                ..set
-            },
+            _ => set.keyless = (0..texts.len()).collect(),
         }
+        set
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.patterns.is_empty()
     }
 
-    pub fn get(&self, number: usize) -> &Pattern {
+    pub(crate) fn get(&self, number: usize) -> &Pattern {
         &self.patterns[number]
     }
 
-    /// The patterns that may match the dotted `class`, or any of its methods whatever their names. One can come up
-    /// repeatedly.
-    pub fn for_class<'a>(&'a self, class_and_dot: &'a str) -> impl Iterator<Item = usize> {
+    /// The patterns that may match a class, or any of its methods whatever their names. The class is dotted,
+    /// with a dot at its end. A pattern can come up repeatedly.
+    pub(crate) fn for_class<'a>(&'a self, class_and_dot: &'a str) -> impl Iterator<Item = usize> {
         let ends = class_and_dot
             .as_bytes()
             .windows(2)
@@ -101,7 +87,7 @@ impl PatternSet {
     }
 
     /// The further patterns that may match a method of this name.
-    pub fn for_method<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> {
+    pub(crate) fn for_method<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> {
         self.ending_in(name.bytes().next_back().unwrap_or(b'.'))
             .chain(self.method_keys.find(name))
     }
@@ -111,7 +97,7 @@ impl PatternSet {
     }
 
     /// Whether any pattern names the dotted `class`, or a package or a class around it.
-    pub fn covers(&self, class: &str) -> bool {
+    pub(crate) fn covers(&self, class: &str) -> bool {
         let letters = Letters::of(class);
         let class_and_dot = [class, "."].concat();
         let mut candidates = self
@@ -132,6 +118,35 @@ struct Key<'a> {
     text: &'a str,
     /// Whether a dot comes at its end or later, so that it cannot lie in a method's name.
     is_in_class: bool,
+}
+
+/// What it costs to find a pattern by some key. The fields are compared in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    is_too_short: bool,
+    patterns_tried: usize,
+    shortness: Reverse<usize>,
+}
+
+impl Key<'_> {
+    fn is_too_short(self) -> bool {
+        self.text.len() < SHORTEST_TELLING_KEY
+    }
+
+    /// `sharing` is how many patterns could have this key.
+    fn cost(self, sharing: usize) -> Cost {
+        // There are many more methods than classes, so a key that only a class can have is cheaper.
+        let searches = if self.is_in_class {
+            1
+        } else {
+            METHODS_OF_A_CLASS
+        };
+        Cost {
+            is_too_short: self.is_too_short(),
+            patterns_tried: sharing * searches,
+            shortness: Reverse(self.text.len()),
+        }
+    }
 }
 
 /// The text between the stars, cut after the pattern's last dot.
@@ -188,96 +203,6 @@ impl KeySearch {
         found
             .flat_map(|key| &self.patterns_by_key[key.pattern().as_usize()])
             .copied()
-    }
-}
-
-/// The bytes that occur in a text, roughly: bytes that differ by 128 share a bit.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Letters(u128);
-
-impl Letters {
-    pub fn of(text: &str) -> Self {
-        Self::default().with(text)
-    }
-
-    pub fn with(self, text: &str) -> Self {
-        Self(
-            text.bytes()
-                .fold(self.0, |letters, byte| letters | 1 << (byte % 128)),
-        )
-    }
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Pattern {
-    /// What stands before the first star.
-    start: String,
-    /// What follows each star.
-    pieces: Vec<String>,
-    letters: Letters,
-}
-
-impl Pattern {
-    fn new(text: &str) -> Self {
-        let mut pieces = text.split('*').map(str::to_owned);
-        let letters = Letters::of(&text.replace('*', ""));
-        Self {
-            start: pieces.next().unwrap_or_default(),
-            pieces: pieces.collect(),
-            letters,
-        }
-    }
-
-    /// Whether a name with these letters has all that it needs.
-    pub fn could_be_in(&self, name: Letters) -> bool {
-        self.letters.0 & !name.0 == 0
-    }
-
-    /// Whether it could match a name that starts with `start`.
-    pub fn could_follow(&self, start: &str) -> bool {
-        self.start.starts_with(start) || (!self.pieces.is_empty() && start.starts_with(&self.start))
-    }
-
-    /// Whether it matches the whole of `name`.
-    pub fn matches(&self, name: &str) -> bool {
-        let Some(last) = self.pieces.last() else {
-            return name == self.start;
-        };
-        name.strip_suffix(last)
-            .and_then(|before| self.before_last_piece(before))
-            .is_some()
-    }
-
-    /// Whether it matches the dotted `class`, or a package or a class around it.
-    pub fn covers(&self, class: &str) -> bool {
-        let Some(rest) = self.before_last_piece(class) else {
-            return false;
-        };
-        match self.pieces.last() {
-            None => rest.is_empty() || rest.starts_with(['.', '$']),
-            Some(last) => {
-                rest.ends_with(last)
-                    || rest
-                        .match_indices(['.', '$'])
-                        .any(|(end, _)| rest[..end].ends_with(last))
-            }
-        }
-    }
-
-    /// What is left of `name` when all pieces but the last have matched as early as they can.
-    fn before_last_piece<'a>(&self, name: &'a str) -> Option<&'a str> {
-        let mut rest = name.strip_prefix(&self.start)?;
-        for piece in &self.pieces[..self.pieces.len().saturating_sub(1)] {
-            let Some(first) = piece.bytes().next() else {
-                continue;
-            };
-            // Names are too short for a substring search to pay for its set-up.
-            let mut starts = memchr::memchr_iter(first, rest.as_bytes());
-            let found =
-                starts.find(|&start| rest.as_bytes()[start..].starts_with(piece.as_bytes()))?;
-            rest = &rest[found + piece.len()..];
-        }
-        Some(rest)
     }
 }
 
