@@ -1,6 +1,9 @@
+//! The first table as CSV. Text is always quoted, and numbers never.
+
 use std::io::{self, Write};
 
-use super::{Style, write_rows};
+use super::rows::write_rows;
+use super::style::Style;
 use crate::report::text::{could_be_formula, printable};
 use crate::report::{Cell, Report};
 
@@ -53,9 +56,11 @@ impl<W: Write> Records<W> {
                 Cell::Empty => {}
                 Cell::Text(text) if self.on_terminal => quote(&printable(&text), &mut self.field),
                 Cell::Text(text) => quote(&text, &mut self.field),
-                Cell::Integer(number) => self
-                    .field
-                    .extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+                Cell::Integer(number) => {
+                    let mut digits = itoa::Buffer::new();
+                    self.field
+                        .extend_from_slice(digits.format(number).as_bytes());
+                }
                 Cell::Decimal(number) => write!(self.field, "{number}")?,
             }
             self.writer.write_field(&self.field)?;

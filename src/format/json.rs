@@ -1,37 +1,42 @@
+//! Every table as JSON, and the JSON values that other formats embed.
+
 use std::io::{self, Write};
 
 use serde_json::ser::{Formatter, Serializer};
 
-use super::write_rows;
+use super::rows::write_rows;
 use crate::report::text::is_unprintable;
-use crate::report::{Cell, Report};
+use crate::report::{Cell, Report, Table};
 
 /// One object with an array for each table, and a row on each line.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"{")?;
     for (position, table) in report.tables.iter().enumerate() {
-        write!(
-            out,
-            "{}\n\"{}\": [",
-            if position > 0 { "," } else { "" },
-            table.name()
-        )?;
+        if position > 0 {
+            out.write_all(b",")?;
+        }
+        write!(out, "\n\"{}\": [", table.name())?;
         write_rows(table.rows(), out, |rows, buffer| {
             for row in rows {
-                buffer.extend_from_slice(if row > 0 { b",\n  {" } else { b"\n  {" });
-                for (position, column) in table.columns().iter().enumerate() {
-                    buffer.extend_from_slice(if position > 0 { b", \"" } else { b"\"" });
-                    buffer.extend_from_slice(column.name.as_bytes());
-                    buffer.extend_from_slice(b"\": ");
-                    write_cell(&column.cell(row), buffer)?;
-                }
-                buffer.push(b'}');
+                write_row(table, row, buffer)?;
             }
             Ok(())
         })?;
         out.write_all(if table.rows() > 0 { b"\n]" } else { b"]" })?;
     }
     out.write_all(b"\n}\n")
+}
+
+fn write_row(table: &Table, row: usize, buffer: &mut Vec<u8>) -> io::Result<()> {
+    buffer.extend_from_slice(if row > 0 { b",\n  {" } else { b"\n  {" });
+    for (position, column) in table.columns().iter().enumerate() {
+        buffer.extend_from_slice(if position > 0 { b", \"" } else { b"\"" });
+        buffer.extend_from_slice(column.name.as_bytes());
+        buffer.extend_from_slice(b"\": ");
+        write_cell(&column.cell(row), buffer)?;
+    }
+    buffer.push(b'}');
+    Ok(())
 }
 
 pub(super) fn write_cell(cell: &Cell<'_>, buffer: &mut Vec<u8>) -> io::Result<()> {
@@ -56,14 +61,17 @@ impl Formatter for Printable {
         out: &mut W,
         fragment: &str,
     ) -> io::Result<()> {
-        if fragment.bytes().fold(0, u8::max) < 0x7F {
+        let highest_byte = fragment.bytes().fold(0, u8::max);
+        if highest_byte < 0x7F {
             return out.write_all(fragment.as_bytes());
         }
-        fragment
-            .chars()
-            .try_for_each(|character| match is_unprintable(character) {
-                true => write!(out, "\\u{:04x}", u32::from(character)),
-                false => write!(out, "{character}"),
-            })
+        for character in fragment.chars() {
+            if is_unprintable(character) {
+                write!(out, "\\u{:04x}", u32::from(character))?;
+            } else {
+                write!(out, "{character}")?;
+            }
+        }
+        Ok(())
     }
 }

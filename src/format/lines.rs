@@ -2,21 +2,25 @@
 
 use std::io::{self, Write};
 
-use super::{Style, write_rows};
+use super::rows::write_rows;
+use super::style::Style;
 use crate::report::{Cell, Report};
 
 pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let Some((table, column)) = report
-        .tables
-        .first()
-        .and_then(|table| Some((table, table.columns().first()?)))
-    else {
+    let Some(table) = report.tables.first() else {
         return Ok(());
     };
-    write_rows(table.rows(), out, |mut rows, buffer| {
-        rows.try_for_each(|row| match column.cell(row) {
-            Cell::Text(line) if style.terminal_width.is_none() => writeln!(buffer, "{line}"),
-            _ => writeln!(buffer, "{}", column.shown(row)),
-        })
+    let Some(column) = table.columns().first() else {
+        return Ok(());
+    };
+    let on_terminal = style.terminal_width.is_some();
+    write_rows(table.rows(), out, |rows, buffer| {
+        for row in rows {
+            match column.cell(row) {
+                Cell::Text(line) if !on_terminal => writeln!(buffer, "{line}")?,
+                _ => writeln!(buffer, "{}", column.shown(row))?,
+            }
+        }
+        Ok(())
     })
 }

@@ -1,17 +1,25 @@
 //! An aligned table that fits the window.
+//!
+//! Every cell is measured first. If the table is too wide, blank columns go, then the others by priority,
+//! until the rest would fit with its text still readable. Then the widest text is cut to one common
+//! width. Paths lose their start, and other text its end.
 
 use std::io::{self, Write};
 
 use rayon::prelude::*;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Style, write_rows};
+use super::rows::write_rows;
+use super::style::Style;
 use crate::report::text::printable;
 use crate::report::{Cell, Column, Kind, Report, Table};
 
 const GAP: &str = "  ";
+const BOLD: &str = "\x1b[1m";
+const RESET: &str = "\x1b[0m";
+const LONGEST_BAR: usize = 60;
 
-/// Details are dropped before any text is cut shorter than this.
+/// Columns are dropped before any text is cut shorter than this.
 const READABLE_WIDTH: usize = 20;
 
 /// Text is never cut shorter than this; a window that is too narrow for it wraps.
@@ -21,28 +29,29 @@ const SHORTEST_WIDTH: usize = 6;
 const WIDEST_PADDING: usize = 100;
 
 pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    match report.tables.first() {
-        Some(table) if report.digest.is_empty() => write_table(table, style, out),
-        _ => report
-            .digest
-            .iter()
-            .try_for_each(|line| writeln!(out, "{}", wrap(&printable(line), style.terminal_width))),
+    if let Some(table) = report.tables.first()
+        && report.digest.is_empty()
+    {
+        return write_table(table, style, out);
     }
+    for line in &report.digest {
+        let line = printable(line);
+        match style.terminal_width {
+            Some(window) => writeln!(out, "{}", wrap(&line, window))?,
+            None => writeln!(out, "{line}")?,
+        }
+    }
+    Ok(())
 }
 
-fn wrap(line: &str, window: Option<usize>) -> String {
-    let indent = &line[..line.len() - line.trim_start_matches([' ', '-']).len()];
-    let hanging = " ".repeat(indent.len().max(2));
-    let options = |width| {
-        textwrap::Options::new(width)
-            .subsequent_indent(&hanging)
-            .break_words(false)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation)
-    };
-    window.map_or_else(
-        || line.to_owned(),
-        |window| textwrap::fill(line, options(window)),
-    )
+fn wrap(line: &str, window: usize) -> String {
+    let indent = line.len() - line.trim_start_matches([' ', '-']).len();
+    let hanging = " ".repeat(indent.max(2));
+    let options = textwrap::Options::new(window)
+        .subsequent_indent(&hanging)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(line, options)
 }
 
 fn write_table(table: &Table, style: &Style, out: &mut dyn Write) -> io::Result<()> {
@@ -56,21 +65,21 @@ fn write_table(table: &Table, style: &Style, out: &mut dyn Write) -> io::Result<
     }
     if style.header {
         let header = line(&slots, |column| column.name.to_owned());
-        let (bold, reset) = if style.color {
-            ("\x1b[1m", "\x1b[0m")
+        if style.color {
+            writeln!(out, "{BOLD}{header}{RESET}")?;
         } else {
-            ("", "")
-        };
-        writeln!(out, "{bold}{header}{reset}")?;
+            writeln!(out, "{header}")?;
+        }
     }
     let bars = style
         .terminal_width
         .and_then(|window| Bars::beside(&slots, table.rows(), window));
-    write_rows(table.rows(), out, |mut rows, buffer| {
-        rows.try_for_each(|row| {
+    write_rows(table.rows(), out, |rows, buffer| {
+        for row in rows {
             let bar = bars.as_ref().map(|bars| bars.draw(row)).unwrap_or_default();
-            writeln!(buffer, "{}{bar}", line(&slots, |column| column.shown(row)))
-        })
+            writeln!(buffer, "{}{bar}", line(&slots, |column| column.shown(row)))?;
+        }
+        Ok(())
     })
 }
 
@@ -86,19 +95,14 @@ impl<'a> Bars<'a> {
             .iter()
             .map(|slot| slot.column)
             .find(|column| column.has_bars)?;
-        let room = window.checked_sub(
-            slots
-                .iter()
-                .map(|slot| slot.width + GAP.len())
-                .sum::<usize>()
-                + 1,
-        )?;
+        let used: usize = slots.iter().map(|slot| slot.width + GAP.len()).sum();
+        let room = window.checked_sub(used + 1)?;
         let largest = (0..rows)
             .map(|row| Self::value(column, row))
             .fold(1.0, f64::max);
         Some(Self {
             column,
-            eighths_per_unit: 8.0 * room.min(60) as f64 / largest,
+            eighths_per_unit: 8.0 * room.min(LONGEST_BAR) as f64 / largest,
         })
     }
 
@@ -112,19 +116,18 @@ impl<'a> Bars<'a> {
 
     fn draw(&self, row: usize) -> String {
         let eighths = (Self::value(self.column, row) * self.eighths_per_unit).ceil() as usize;
-        [
-            GAP,
-            &"█".repeat(eighths / 8),
-            ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8],
-        ]
-        .concat()
+        let whole = "█".repeat(eighths / 8);
+        let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        [GAP, &whole, part].concat()
     }
 }
 
 /// A column with the width that it gets.
 struct Slot<'a> {
     column: &'a Column,
+    /// Longer text is cut.
     width: usize,
+    /// Shorter text is padded.
     padded: usize,
     is_blank: bool,
 }
@@ -154,50 +157,51 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// Drops details, then cuts the widest text, until the columns fit.
+/// Drops columns, then cuts the widest text, until the columns fit.
 fn fit(slots: &mut Vec<Slot<'_>>, window: usize) {
-    let fits = |slots: &[Slot<'_>], cap| {
-        slots
-            .iter()
-            .map(|slot| slot.width_within(cap) + GAP.len())
-            .sum::<usize>()
-            <= window + GAP.len()
-    };
-    if !fits(slots, window) {
-        slots.retain(|slot| !slot.is_blank || slot.column.detail == 0);
+    if !fits(slots, window, window) {
+        slots.retain(|slot| !slot.is_blank || slot.column.is_essential());
     }
-    while !fits(slots, READABLE_WIDTH) {
-        let details = (0..slots.len()).filter(|&position| slots[position].column.detail > 0);
-        let Some(least_needed) = details.max_by_key(|&position| slots[position].column.detail)
-        else {
+    while !fits(slots, READABLE_WIDTH, window) {
+        let Some(position) = least_needed(slots) else {
             break;
         };
-        slots.remove(least_needed);
+        slots.remove(position);
     }
     let cap = (SHORTEST_WIDTH..=window)
-        .rfind(|&cap| fits(slots, cap))
+        .rfind(|&cap| fits(slots, cap, window))
         .unwrap_or(SHORTEST_WIDTH);
-    slots.iter_mut().for_each(|slot| {
-        (slot.width, slot.padded) = (slot.width_within(cap), slot.width_within(cap))
-    });
+    for slot in slots {
+        slot.width = slot.width_within(cap);
+        slot.padded = slot.width;
+    }
+}
+
+/// Whether the columns fit when no text is wider than `cap`.
+fn fits(slots: &[Slot<'_>], cap: usize, window: usize) -> bool {
+    let text: usize = slots.iter().map(|slot| slot.width_within(cap)).sum();
+    let gaps = slots.len().saturating_sub(1) * GAP.len();
+    text + gaps <= window
+}
+
+/// The position of the column to drop next, unless all are essential.
+fn least_needed(slots: &[Slot<'_>]) -> Option<usize> {
+    (0..slots.len())
+        .filter(|&position| !slots[position].column.is_essential())
+        .max_by_key(|&position| slots[position].column.priority.rank())
 }
 
 fn line(slots: &[Slot<'_>], text: impl Fn(&Column) -> String) -> String {
     let mut line = String::new();
-    for &Slot {
-        column,
-        width,
-        padded,
-        ..
-    } in slots
-    {
-        let text = cut(text(column), width, column.kind);
-        let padding = " ".repeat(padded.saturating_sub(text.width()));
-        line.extend(if column.kind.is_text() {
-            [&text, &padding, GAP]
+    for slot in slots {
+        let kind = slot.column.kind;
+        let text = cut(text(slot.column), slot.width, kind);
+        let padding = " ".repeat(slot.padded.saturating_sub(text.width()));
+        if kind.is_text() {
+            line.extend([&text, &padding, GAP]);
         } else {
-            [&padding, &text, GAP]
-        });
+            line.extend([&padding, &text, GAP]);
+        }
     }
     line.truncate(line.trim_end_matches(' ').len());
     line
@@ -207,20 +211,26 @@ fn cut(text: String, width: usize, kind: Kind) -> String {
     if text.width() <= width {
         return text;
     }
-    let mut used = 1;
-    let has_room = |character: &char| {
-        used += character.width().unwrap_or(0);
-        used <= width
-    };
+    let room = width.saturating_sub(1);
     if kind == Kind::Path {
-        let kept: usize = text
-            .chars()
-            .rev()
-            .take_while(has_room)
-            .map(char::len_utf8)
-            .sum();
+        let kept = bytes_within(text.chars().rev(), room);
         format!("…{}", &text[text.len() - kept..])
     } else {
-        text.chars().take_while(has_room).chain(['…']).collect()
+        let kept = bytes_within(text.chars(), room);
+        format!("{}…", &text[..kept])
     }
+}
+
+/// The length in bytes of as many `characters` as fit in `room` cells of the terminal.
+fn bytes_within(characters: impl Iterator<Item = char>, room: usize) -> usize {
+    let mut used = 0;
+    let mut bytes = 0;
+    for character in characters {
+        used += character.width().unwrap_or(0);
+        if used > room {
+            break;
+        }
+        bytes += character.len_utf8();
+    }
+    bytes
 }

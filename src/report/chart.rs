@@ -51,41 +51,47 @@ pub struct Treemap {
 impl Bin {
     /// Sums `(value, count)` pairs into bins that end at round numbers and at each of `marks`.
     pub fn all(counts: &[(u32, u64)], marks: &[u32]) -> Vec<Self> {
-        const STEPS: [u64; 10] = [10, 13, 16, 20, 25, 32, 40, 50, 65, 80];
-        let round =
-            (0..9).flat_map(|power| STEPS.map(|step| (step * 10u64.pow(power) / 10) as u32));
-        // A round number next to a mark would leave a sliver of a bin.
-        let round = round.filter(|edge| marks.iter().all(|mark| edge.abs_diff(*mark) > mark / 8));
-        let mut edges: Vec<u32> = round
-            .chain(marks.iter().copied())
-            .filter(|&edge| edge > 0)
-            .collect();
-        edges.sort_unstable();
-        edges.dedup();
+        let largest_value = counts.iter().map(|&(value, _)| value).max();
+        let past_marks = marks.iter().map(|mark| mark.saturating_add(1)).max();
+        let Some(last) = largest_value.max(past_marks) else {
+            return Vec::new();
+        };
 
-        let last = counts
-            .iter()
-            .map(|&(value, _)| value)
-            .chain(marks.iter().map(|mark| mark.saturating_add(1)))
-            .max();
-        let lows = [1]
-            .into_iter()
-            .chain(edges.iter().map(|edge| edge.saturating_add(1)));
-        let bins = lows
-            .zip(&edges)
-            .take_while(|&(low, _)| Some(low) <= last)
-            .map(|(low, &high)| {
-                let inside = counts
-                    .iter()
-                    .filter(|(value, _)| (low..=high).contains(value));
-                Self {
-                    low,
-                    high,
-                    count: inside.map(|(_, count)| count).sum(),
-                }
-            });
-        bins.collect()
+        let mut bins = Vec::new();
+        let mut low = 1;
+        for high in upper_ends(marks) {
+            if low > last {
+                break;
+            }
+            let count = counts
+                .iter()
+                .filter(|(value, _)| (low..=high).contains(value))
+                .map(|(_, count)| count)
+                .sum();
+            bins.push(Self { low, high, count });
+            low = high.saturating_add(1);
+        }
+        bins
     }
+}
+
+/// The marks, and ten round numbers for each power of ten, in rising order.
+fn upper_ends(marks: &[u32]) -> Vec<u32> {
+    const TENTHS: [u64; 10] = [10, 13, 16, 20, 25, 32, 40, 50, 65, 80];
+    let mut ends = marks.to_vec();
+    for power in 0..9 {
+        for tenths in TENTHS {
+            let round = (tenths * 10u64.pow(power) / 10) as u32;
+            // A round number next to a mark would leave a sliver of a bin.
+            if marks.iter().all(|mark| round.abs_diff(*mark) > mark / 8) {
+                ends.push(round);
+            }
+        }
+    }
+    ends.retain(|&end| end > 0);
+    ends.sort_unstable();
+    ends.dedup();
+    ends
 }
 
 #[cfg(test)]

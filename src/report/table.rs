@@ -1,145 +1,10 @@
-use std::borrow::Cow;
+//! Tables, and the builder that gives them columns.
+
 use std::sync::Arc;
 
-use super::UnknownName;
-
-/// One value in a table.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Cell<'a> {
-    /// Unknown or not applicable, which is not the same as zero.
-    Empty,
-    /// Text, exactly as found. Formats escape it.
-    Text(Cow<'a, str>),
-    /// A whole number.
-    Integer(i64),
-    /// A finite number with a fraction.
-    Decimal(f64),
-}
-
-impl<'a> From<&'a str> for Cell<'a> {
-    fn from(text: &'a str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl<'a> From<&'a String> for Cell<'a> {
-    fn from(text: &'a String) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl<'a> From<Cow<'a, str>> for Cell<'a> {
-    fn from(text: Cow<'a, str>) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl From<String> for Cell<'_> {
-    fn from(text: String) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<f64> for Cell<'_> {
-    /// Rounds to three places. A division by zero gives an empty cell.
-    fn from(number: f64) -> Self {
-        if number.is_finite() {
-            Self::Decimal((number * 1e3).round() / 1e3)
-        } else {
-            Self::Empty
-        }
-    }
-}
-
-macro_rules! integer_cells {
-    ($($integer:ty),*) => {$(
-        impl From<$integer> for Cell<'_> {
-            fn from(number: $integer) -> Self {
-                Self::Integer(i128::min(number as i128, i64::MAX.into()) as i64)
-            }
-        }
-    )*};
-}
-
-integer_cells!(u8, u16, u32, u64, usize, i64);
-
-impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Empty, Into::into)
-    }
-}
-
-/// What a column holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Text.
-    Text,
-    /// A path or a qualified name: text whose end says the most.
-    Path,
-    /// Our own words, which may wrap.
-    Sentence,
-    /// Whole numbers.
-    Integer,
-    /// Numbers with a fraction.
-    Decimal,
-    /// Shares from 0 to 100.
-    Percent,
-}
-
-impl Kind {
-    /// Whether cells of this kind are text.
-    pub fn is_text(self) -> bool {
-        matches!(self, Self::Text | Self::Path | Self::Sentence)
-    }
-}
-
-/// A named, typed view of one field of a table's rows.
-#[derive(Clone)]
-pub struct Column {
-    /// The name in every format.
-    pub name: &'static str,
-    /// What it holds.
-    pub kind: Kind,
-    /// A narrow display leaves out the columns with the highest values first, and never those with 0.
-    pub detail: u8,
-    /// Whether a terminal draws its numbers as bars too.
-    pub has_bars: bool,
-    cells: Arc<dyn Cells>,
-}
-
-impl Column {
-    /// The cell in `row`; empty past the end.
-    pub fn cell(&self, row: usize) -> Cell<'_> {
-        self.cells.get(row)
-    }
-
-    /// The cell in `row` as people read it, with no unprintable character.
-    pub fn shown(&self, row: usize) -> String {
-        match self.cell(row) {
-            Cell::Empty => String::new(),
-            Cell::Text(text) => super::text::printable(&text).into_owned(),
-            Cell::Integer(number) => number.to_string(),
-            Cell::Decimal(number) if self.kind == Kind::Percent => format!("{number:.1}%"),
-            Cell::Decimal(number) => format!("{number:.1}"),
-        }
-    }
-}
-
-trait Cells: Send + Sync {
-    fn get(&self, row: usize) -> Cell<'_>;
-}
-
-/// Cells are made as they are written, so a table costs no more memory than its rows.
-struct Field<R, F> {
-    rows: Arc<Vec<R>>,
-    read: F,
-}
-
-impl<R: Send + Sync, F: Fn(&R) -> Cell<'_> + Send + Sync> Cells for Field<R, F> {
-    fn get(&self, row: usize) -> Cell<'_> {
-        self.rows.get(row).map_or(Cell::Empty, &self.read)
-    }
-}
+use super::cell::Cell;
+use super::column::{Column, Kind, Priority, Role};
+use super::names::{self, UnknownName};
 
 /// Rows in their final order, seen through typed columns.
 #[derive(Clone)]
@@ -147,6 +12,7 @@ pub struct Table {
     name: &'static str,
     rows: usize,
     columns: Vec<Column>,
+    lists_problems: bool,
 }
 
 impl Table {
@@ -158,6 +24,7 @@ impl Table {
                 name,
                 rows: rows.len(),
                 columns: Vec::new(),
+                lists_problems: false,
             },
             rows,
         }
@@ -180,11 +47,19 @@ impl Table {
 
     /// The column of this name.
     pub fn column(&self, name: &str) -> Result<&Column, UnknownName> {
-        Ok(&self.columns[super::position(
-            "column",
-            name,
-            self.columns.iter().map(|column| column.name).collect(),
-        )?])
+        let known = self.columns.iter().map(|column| column.name).collect();
+        let position = names::position("column", name, known)?;
+        Ok(&self.columns[position])
+    }
+
+    /// The first column with this role.
+    pub fn column_for(&self, role: Role) -> Option<&Column> {
+        self.columns.iter().find(|column| column.role == Some(role))
+    }
+
+    /// Whether each row is something that could not be read.
+    pub fn lists_problems(&self) -> bool {
+        self.lists_problems
     }
 
     /// Keeps the first `rows` rows.
@@ -192,16 +67,15 @@ impl Table {
         self.rows = self.rows.min(rows);
     }
 
-    /// Keeps these columns, in this order. None of them counts as a detail afterwards.
+    /// Keeps these columns, in this order. All of them are essential afterwards.
     pub fn keep_columns(&mut self, names: &[impl AsRef<str>]) -> Result<(), UnknownName> {
         let mut kept: Vec<Column> = Vec::new();
         for name in names {
             let column = self.column(name.as_ref())?;
             if kept.iter().all(|other| other.name != column.name) {
-                kept.push(Column {
-                    detail: 0,
-                    ..column.clone()
-                });
+                let mut column = column.clone();
+                column.priority = Priority::Essential;
+                kept.push(column);
             }
         }
         self.columns = kept;
@@ -222,17 +96,8 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         kind: Kind,
         read: impl Fn(&R) -> Cell<'_> + Send + Sync + 'static,
     ) -> Self {
-        let cells = Arc::new(Field {
-            rows: Arc::clone(&self.rows),
-            read,
-        });
-        self.table.columns.push(Column {
-            name,
-            kind,
-            detail: 0,
-            has_bars: false,
-            cells,
-        });
+        let column = Column::new(name, kind, Arc::clone(&self.rows), read);
+        self.table.columns.push(column);
         self
     }
 
@@ -278,7 +143,10 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         name: &'static str,
         read: impl Fn(&R) -> N + Send + Sync + 'static,
     ) -> Self {
-        self.column(name, Kind::Decimal, move |row| read(row).into().into())
+        self.column(name, Kind::Decimal, move |row| {
+            let number: Option<f64> = read(row).into();
+            Cell::from(number)
+        })
     }
 
     /// Adds a column that gives a part as a share of `whole`. It is empty if `whole` is zero.
@@ -304,11 +172,40 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         })
     }
 
-    /// Marks the last column as one that a narrow display may leave out; see [`Column::detail`].
-    pub fn detail(mut self, level: u8) -> Self {
+    /// Says what the last column means, for the formats that treat such a column specially.
+    pub fn role(mut self, role: Role) -> Self {
         if let Some(column) = self.table.columns.last_mut() {
-            column.detail = level;
+            column.role = Some(role);
         }
+        self
+    }
+
+    /// Lets a narrow display leave out the last column.
+    pub fn priority(mut self, priority: Priority) -> Self {
+        if let Some(column) = self.table.columns.last_mut() {
+            column.priority = priority;
+        }
+        self
+    }
+
+    /// The same by number, from 1 for [`Priority::Highest`].
+    pub fn detail(self, level: u8) -> Self {
+        self.priority(match level {
+            0 => Priority::Essential,
+            1 => Priority::Highest,
+            2 => Priority::VeryHigh,
+            3 => Priority::High,
+            4 => Priority::Medium,
+            5 => Priority::Low,
+            6 => Priority::VeryLow,
+            7 => Priority::Lowest,
+            _ => Priority::Redundant,
+        })
+    }
+
+    /// Says that each row is something that could not be read.
+    pub fn lists_problems(mut self) -> Self {
+        self.table.lists_problems = true;
         self
     }
 

@@ -9,6 +9,7 @@ pub fn is_unprintable(character: char) -> bool {
 
 /// `text` with unprintable characters spelled out, as in `\n` and `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    // With no early exit, the compiler can test many bytes at once.
     let is_plain_ascii = text
         .bytes()
         .fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
@@ -33,29 +34,26 @@ pub fn grouped(count: u64) -> String {
 
 /// A label that starts with a regular plural, such as `classes found`, made singular for a count of 1.
 pub fn agreeing(count: u64, label: &str) -> String {
+    if count != 1 {
+        return label.to_owned();
+    }
     let (noun, rest) = label.split_at(label.find(' ').unwrap_or(label.len()));
     let ending = if noun.ends_with("sses") || noun.ends_with("ches") {
         "es"
     } else {
         "s"
     };
-    [
-        noun.strip_suffix(ending)
-            .filter(|_| count == 1)
-            .unwrap_or(noun),
-        rest,
-    ]
-    .concat()
+    let singular = noun.strip_suffix(ending).unwrap_or(noun);
+    format!("{singular}{rest}")
 }
 
 /// The first `shown` names, and how many more there are.
 pub(crate) fn abridged(mut names: impl Iterator<Item = String>, shown: usize) -> String {
     let mut parts: Vec<_> = names.by_ref().take(shown).collect();
-    parts.extend(
-        Some(names.count())
-            .filter(|&more| more > 0)
-            .map(|more| format!("and {more} more")),
-    );
+    let more = names.count();
+    if more > 0 {
+        parts.push(format!("and {more} more"));
+    }
     parts.join(", ")
 }
 

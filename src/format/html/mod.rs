@@ -61,38 +61,68 @@ fn write_in_script(json: &[u8], out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn about(report: &Report) -> Value {
-    let charts = report.charts.iter().map(|chart| match chart {
-        Chart::Histogram(chart) => json!({
-            "type": "histogram", "title": chart.title, "table": chart.table, "column": chart.column, "unit": chart.unit,
-            "marks": chart.marks, "bins": chart.bins.iter().map(|bin| (bin.low, bin.high, bin.count)).collect::<Vec<_>>(),
-        }),
-        Chart::Treemap(chart) => json!({
-            "type": "treemap", "title": chart.title, "table": chart.table, "outer": chart.outer, "classes": chart.classes,
-        }),
-    });
+    let headline: Vec<Value> = report
+        .headline
+        .iter()
+        .map(|(count, label)| json!([count, agreeing(*count, label)]))
+        .collect();
+    let terms: Vec<Value> = report
+        .terms
+        .iter()
+        .map(|term| json!([term.word, term.meaning]))
+        .collect();
+    let charts: Vec<Value> = report.charts.iter().map(chart).collect();
     json!({
         "title": report.title,
         "subject": report.subject,
-        "headline": report.headline.iter().map(|(count, label)| (count, agreeing(*count, label))).collect::<Vec<_>>(),
-        "terms": report.terms,
+        "headline": headline,
+        "terms": terms,
         "advice": report.advice,
-        "charts": charts.collect::<Vec<_>>(),
+        "charts": charts,
     })
 }
 
+fn chart(chart: &Chart) -> Value {
+    match chart {
+        Chart::Histogram(histogram) => {
+            let bins: Vec<Value> = histogram
+                .bins
+                .iter()
+                .map(|bin| json!([bin.low, bin.high, bin.count]))
+                .collect();
+            json!({
+                "type": "histogram",
+                "title": histogram.title,
+                "table": histogram.table,
+                "column": histogram.column,
+                "unit": histogram.unit,
+                "marks": histogram.marks,
+                "bins": bins,
+            })
+        }
+        Chart::Treemap(treemap) => json!({
+            "type": "treemap",
+            "title": treemap.title,
+            "table": treemap.table,
+            "outer": treemap.outer,
+            "classes": treemap.classes,
+        }),
+    }
+}
+
+/// Encodes a few columns at a time, which uses all cores and bounds the memory.
 fn write_columns(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    for (round, columns) in table
-        .columns()
-        .chunks(2 * rayon::current_num_threads())
-        .enumerate()
-    {
+    let columns_at_once = 2 * rayon::current_num_threads();
+    let mut written = 0;
+    for columns in table.columns().chunks(columns_at_once) {
         let encoded = columns
             .par_iter()
             .map(|column| encode(column, table.rows()))
             .collect::<io::Result<Vec<_>>>()?;
-        for (position, json) in encoded.iter().enumerate() {
-            out.write_all(comma(round + position).as_bytes())?;
-            write_in_script(json, out)?;
+        for json in encoded {
+            out.write_all(comma(written).as_bytes())?;
+            write_in_script(&json, out)?;
+            written += 1;
         }
     }
     Ok(())
@@ -100,30 +130,49 @@ fn write_columns(table: &Table, out: &mut dyn Write) -> io::Result<()> {
 
 /// Text repeats a lot, so a text column holds each distinct text once and an index for each row.
 fn encode(column: &Column, rows: usize) -> io::Result<Vec<u8>> {
-    let mut known: foldhash::HashMap<Cow<'_, str>, usize> = foldhash::HashMap::default();
-    let (mut json, mut texts) = (Vec::new(), Vec::new());
+    let mut json = Vec::new();
+    let mut texts = DistinctTexts::default();
     let kind = format!("{:?}", column.kind).to_lowercase();
     write!(
         json,
         "{{\"name\":\"{}\",\"kind\":\"{kind}\",\"detail\":{},\"values\":[",
-        column.name, column.detail
+        column.name,
+        column.priority.rank()
     )?;
     for row in 0..rows {
-        json.extend((row > 0).then_some(b','));
+        if row > 0 {
+            json.push(b',');
+        }
         let value = match column.cell(row) {
-            Cell::Text(text) => Cell::from(match known.get(&text) {
-                Some(&index) => index,
-                None => {
-                    let index = known.len();
-                    texts.extend((index > 0).then_some(b','));
-                    write_value(&text, &mut texts)?;
-                    *known.entry(text).or_insert(index)
-                }
-            }),
+            Cell::Text(text) => Cell::from(texts.index_of(text)?),
             number => number,
         };
         write_cell(&value, &mut json)?;
     }
-    json.extend([&b"],\"texts\":["[..], &texts, b"]}"].concat());
+    json.extend_from_slice(b"],\"texts\":[");
+    json.extend_from_slice(&texts.json);
+    json.extend_from_slice(b"]}");
     Ok(json)
+}
+
+#[derive(Default)]
+struct DistinctTexts<'a> {
+    indexes: foldhash::HashMap<Cow<'a, str>, usize>,
+    /// The texts in the order of their indexes, with commas between them.
+    json: Vec<u8>,
+}
+
+impl<'a> DistinctTexts<'a> {
+    fn index_of(&mut self, text: Cow<'a, str>) -> io::Result<usize> {
+        if let Some(&index) = self.indexes.get(&text) {
+            return Ok(index);
+        }
+        let index = self.indexes.len();
+        if index > 0 {
+            self.json.push(b',');
+        }
+        write_value(&text, &mut self.json)?;
+        self.indexes.insert(text, index);
+        Ok(index)
+    }
 }
