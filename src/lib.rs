@@ -35,6 +35,7 @@
 pub mod advice;
 pub mod class;
 mod decoding;
+mod flow;
 pub mod format;
 mod gate;
 pub mod hotspot;

@@ -4,9 +4,11 @@
 
 use std::ops::Range;
 
-use super::body::Body;
-use super::{Findings, Purpose};
+use super::findings::Findings;
+use super::purpose::Purpose;
 use crate::class::{Error, Flow, MemberRef, Opcode};
+use crate::flow::body::Body;
+use crate::flow::units::Position;
 
 const LOGGER_NAMES: [&str; 8] = [
     "Logger",
@@ -30,23 +32,28 @@ fn is_logger(call: &MemberRef<'_>) -> bool {
         .any(|name| call.class.0.ends_with(name.as_bytes()))
 }
 
+fn is_level(name: &[u8]) -> bool {
+    LEVELS
+        .iter()
+        .any(|level| name.eq_ignore_ascii_case(level.as_bytes()))
+}
+
 fn is_log_call(call: &MemberRef<'_>) -> bool {
-    let is_level = |name: &[u8]| {
-        LEVELS
-            .iter()
-            .any(|level| name.eq_ignore_ascii_case(level.as_bytes()))
-    };
+    if !call.descriptor.0.ends_with(b")V") {
+        return false;
+    }
     let name = call.name.0;
-    // `debugf`, `infov` and `logp`; Android's `d` and `e`; Spark's `logInfo`, which any class may mix in.
-    call.descriptor.0.ends_with(b")V")
-        && if is_logger(call) {
-            is_level(name)
-                || name
-                    .split_last()
-                    .is_some_and(|(_, stem)| stem.is_empty() || is_level(stem))
-        } else {
-            name.strip_prefix(b"log").is_some_and(is_level)
-        }
+    if !is_logger(call) {
+        // Spark's `logInfo`, which any class may mix in.
+        return name.strip_prefix(b"log").is_some_and(is_level);
+    }
+    match name {
+        [] => false,
+        // Android's `d` and `e`.
+        [_] => true,
+        // A letter may follow, as in `debugf`, `infov` and `logp`.
+        [stem @ .., _] => is_level(name) || is_level(stem),
+    }
 }
 
 fn is_guard(call: &MemberRef<'_>) -> bool {
@@ -56,83 +63,97 @@ fn is_guard(call: &MemberRef<'_>) -> bool {
         && is_logger(call)
 }
 
+fn logs(body: &Body<'_>, at: Position) -> bool {
+    body.call(at).is_some_and(|call| is_log_call(&call))
+}
+
 pub(super) fn find(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error> {
-    let mut found: Vec<Range<usize>> = Vec::new();
-    // A big method calls the same few methods over and over.
-    let mut is_ruled_out = vec![false; body.pool.slots()];
-    let mut candidate = |at: usize| {
-        let index = (body.opcode(at).flow() == Flow::Call)
-            .then(|| body.code.constant(&body.instructions[at]))??;
-        let is_ruled_out = is_ruled_out
-            .get_mut(usize::from(index))
-            .filter(|is_ruled_out| !**is_ruled_out)?;
-        let call = body
-            .member(at)
-            .filter(|call| is_log_call(call) || is_guard(call));
-        *is_ruled_out = call.is_none();
-        call
-    };
-    let mut at = 0;
-    while at < body.len() {
-        let range = match candidate(at) {
-            Some(call) if is_log_call(&call) => Some(body.statement(at)?),
-            Some(call) if is_guard(&call) && body.opcode(at + 1) == Opcode::IFEQ => {
-                guarded(body, at + 1)?
-            }
-            _ => None,
-        };
-        at = range.as_ref().map_or(at + 1, |range| range.end);
-        found.extend(range);
-    }
-    found
-        .iter()
-        .for_each(|range| findings.mark(range.clone(), Purpose::Logging));
-    // If something else under a guard cannot move, the calls still can.
+    let found = logging_ranges(body)?;
     for range in &found {
-        for call in range
-            .clone()
-            .filter(|&at| body.call(at).is_some_and(|call| is_log_call(&call)))
-        {
+        findings.mark(range.clone(), Purpose::Logging);
+        // If something else under a guard cannot move, the calls still can.
+        for call in range.clone().filter(|&at| logs(body, at)) {
             findings.offer(Purpose::Logging, "logging", body.statement(call)?);
         }
     }
-    findings.offer_runs(Purpose::Logging, ["logging", "logging"], &found);
+    findings.offer_runs(Purpose::Logging, "logging", "logging", &found);
     Ok(())
 }
 
+/// Each statement that logs, and each guard with what it guards.
+fn logging_ranges(body: &Body<'_>) -> Result<Vec<Range<Position>>, Error> {
+    let mut found = Vec::new();
+    let mut is_ruled_out = vec![false; body.pool.slots()];
+    let mut at = 0;
+    while at < body.len() {
+        let range = match logger_call(body, at, &mut is_ruled_out) {
+            Some(call) if is_log_call(&call) => Some(body.statement(at)?),
+            Some(_guard) if body.opcode(at + 1) == Opcode::IFEQ => guarded(body, at + 1)?,
+            _ => None,
+        };
+        match range {
+            Some(range) => {
+                at = range.end;
+                found.push(range);
+            }
+            None => at += 1,
+        }
+    }
+    Ok(found)
+}
+
+/// The log call or the guard at a position. A big method calls the same few methods over and over,
+/// so `is_ruled_out` remembers the constants that are neither.
+#[inline]
+fn logger_call<'a>(
+    body: &Body<'a>,
+    at: Position,
+    is_ruled_out: &mut [bool],
+) -> Option<MemberRef<'a>> {
+    if body.flow(at) != Flow::Call {
+        return None;
+    }
+    let constant = body.code.constant(&body.instructions[at])?;
+    let is_ruled_out = is_ruled_out.get_mut(usize::from(constant))?;
+    if *is_ruled_out {
+        return None;
+    }
+    let call = body
+        .member(at)
+        .filter(|call| is_log_call(call) || is_guard(call));
+    *is_ruled_out = call.is_none();
+    call
+}
+
 /// A guard and what it guards, up to the last log call there.
-fn guarded(body: &Body<'_>, branch: usize) -> Result<Option<Range<usize>>, Error> {
-    let (graph, start) = (&body.graph, body.statement(branch)?.start);
-    // The branch may jump far, past an `else` that it has nothing to do with.
-    let is_shared = |at: usize| {
-        graph
-            .incoming(graph.block(at))
-            .iter()
-            .any(|edge| edge.from < graph.block(branch))
+fn guarded(body: &Body<'_>, branch: Position) -> Result<Option<Range<Position>>, Error> {
+    let graph = &body.graph;
+    let start = body.statement(branch)?.start;
+    let skipped_to = match body.target(branch) {
+        Some(target) if target > branch => target,
+        _ => body.len(),
     };
-    let skipped_to = body
-        .target(branch)
-        .filter(|&target| target > branch)
-        .unwrap_or(body.len());
-    let end = (branch + 1..skipped_to)
+    // The branch may jump far, past an `else` that it has nothing to do with.
+    let is_shared = |at: Position| {
+        let entries = graph.incoming(graph.block(at));
+        entries.iter().any(|edge| edge.from < graph.block(branch))
+    };
+    let guarded_end = (branch + 1..skipped_to)
         .find(|&at| is_shared(at) || body.ends_path(at))
         .unwrap_or(skipped_to);
-    body.spend(end - start)?;
-    let Some(last_call) =
-        (branch..end).rfind(|&at| body.call(at).is_some_and(|call| is_log_call(&call)))
-    else {
+    body.spend(guarded_end - start)?;
+    let Some(last_call) = (branch..guarded_end).rfind(|&at| logs(body, at)) else {
         return Ok(None);
     };
     // A loop that logs goes on after its last call.
-    let closes_loop = |&at: &usize| {
+    let closes_loop = |at: Position| {
         body.target(at)
-            .is_some_and(|target| (branch + 1..=last_call).contains(&target))
+            .is_some_and(|target| branch < target && target <= last_call)
     };
     let after_call = body.statement(last_call)?.end;
-    Ok(Some(
-        start
-            ..(after_call..end)
-                .rfind(closes_loop)
-                .map_or(after_call, |at| at + 1),
-    ))
+    let end = match (after_call..guarded_end).rfind(|&at| closes_loop(at)) {
+        Some(jump_back) => jump_back + 1,
+        None => after_call,
+    };
+    Ok(Some(start..end))
 }

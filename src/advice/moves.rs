@@ -1,13 +1,19 @@
 //! Prices the pieces that could move, and chooses among them.
+//!
+//! The choice is greedy: the moves that save most are taken, unless they overlap one that is taken
+//! already, until the method is small enough. It is made once from the cold moves and once from all.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::body::Body;
-use super::outline::call_bytes;
-use super::switches::{self, Switch};
-use super::{Findings, Piece, Purpose};
+use super::call_price::call_bytes;
+use super::findings::{Findings, Piece};
+use super::purpose::Purpose;
+use super::throws;
 use crate::class::Error;
+use crate::flow::body::Body;
+use crate::flow::switches::{Case, Switch};
+use crate::flow::units::{Offset, Position};
 
 /// A smaller gain is not worth a method.
 const WORTHWHILE_BYTES: u32 = 4;
@@ -18,7 +24,7 @@ pub(super) struct Move {
     pub name: &'static str,
     /// Where it goes, in words.
     pub destination: &'static str,
-    pub ranges: Vec<Range<usize>>,
+    pub ranges: Vec<Range<Position>>,
     pub bytes: u32,
     pub saved: u32,
 }
@@ -26,20 +32,25 @@ pub(super) struct Move {
 /// The fewest moves that bring the method within `limit` or, failing that, all that can be made.
 pub(super) fn fewest_moves(
     body: &Body<'_>,
-    Findings {
-        pieces, switches, ..
-    }: &Findings,
+    findings: &Findings,
     limit: u32,
 ) -> Result<Vec<Move>, Error> {
-    let Some(needed @ 1..) = body.code.size().checked_sub(limit) else {
+    let needed = body.code.size().saturating_sub(limit);
+    if needed == 0 {
         return Ok(Vec::new());
-    };
-    let mut moves = pieces
-        .iter()
-        .filter_map(|piece| price(body, piece, limit).transpose())
-        .collect::<Result<Vec<_>, _>>()?;
-    for switch in switches.iter().filter(|switch| !switch.is_on_strings) {
-        moves.extend(last_cases(body, switch, limit)?);
+    }
+    let mut moves = Vec::new();
+    for piece in &findings.pieces {
+        if let Some(priced) = price(body, piece, limit)? {
+            moves.push(priced);
+        }
+    }
+    for switch in &findings.switches {
+        if !switch.is_on_strings
+            && let Some(split) = last_cases(body, switch, limit)?
+        {
+            moves.push(split);
+        }
     }
     moves.retain(|candidate| candidate.saved >= WORTHWHILE_BYTES);
     moves.sort_by_key(|candidate| (Reverse(candidate.saved), candidate.purpose));
@@ -66,7 +77,8 @@ pub(super) fn size_after(body: &Body<'_>, moves: &[Move]) -> u32 {
 }
 
 fn price(body: &Body<'_>, piece: &Piece, limit: u32) -> Result<Option<Move>, Error> {
-    let (mut bytes, mut saved) = (0, 0);
+    let mut bytes = 0;
+    let mut saved = 0;
     for range in &piece.ranges {
         let length = body.bytes(range.clone());
         // Hot code would only take the problem to the new method.
@@ -98,36 +110,25 @@ fn price(body: &Body<'_>, piece: &Piece, limit: u32) -> Result<Option<Move>, Err
 fn last_cases(body: &Body<'_>, switch: &Switch, limit: u32) -> Result<Option<Move>, Error> {
     /// The new switch's padding can differ from the prediction, and the next edit should not undo the gain.
     const HEADROOM: u32 = 8;
-    let keys = |cases: &[switches::Case]| {
-        cases
-            .iter()
-            .flat_map(|case| case.keys.iter().copied())
-            .collect::<Vec<_>>()
-    };
+    let is_written_default =
+        |case: &Case| case.is_default && !throws::is_generated(body, &case.code);
     let mut best = None;
-    for first in (1..switch.cases.len().saturating_sub(1)).rev() {
-        let (kept, moved) = switch.cases.split_at(first);
+    for first_moved in (1..switch.cases.len().saturating_sub(1)).rev() {
+        let (kept, moved) = switch.cases.split_at(first_moved);
         let range = moved[0].code.start..switch.end;
-        let new_method =
-            body.bytes(range.clone()) + switches::instruction_length(&keys(moved), 1) + 1;
-        if new_method > limit
-            || kept
-                .iter()
-                .any(|case| case.is_default && !super::throws::is_generated(body, &case.code))
-        {
+        let code_bytes = body.bytes(range.clone());
+        // The new method starts by loading the key, in one byte.
+        let new_method_bytes = 1 + switch_bytes(moved, 1) + code_bytes;
+        if new_method_bytes > limit || kept.iter().any(is_written_default) {
             break;
         }
         body.spend(switch.cases.len())?;
-        let Some(call) = call_bytes(body, &range, Some(switch.start..switch.at + 1))? else {
+        let Some(call) = call_bytes(body, &range, Some(switch))? else {
             continue;
         };
-        let table =
-            body.bytes(switch.at..switch.at + 1)
-                .saturating_sub(switches::instruction_length(
-                    &keys(kept),
-                    body.offset(switch.at),
-                ));
-        let bytes = body.bytes(range.clone()) + table;
+        let old_table = body.bytes(switch.at..switch.at + 1);
+        let new_table = switch_bytes(kept, body.offset(switch.at));
+        let bytes = code_bytes + old_table.saturating_sub(new_table);
         let saved = bytes.saturating_sub(call);
         best = Some(Move {
             purpose: Purpose::SwitchTable,
@@ -144,30 +145,49 @@ fn last_cases(body: &Body<'_>, switch: &Switch, limit: u32) -> Result<Option<Mov
     Ok(best)
 }
 
+/// The length of the instruction that javac makes for these cases at this offset.
+fn switch_bytes(cases: &[Case], offset: Offset) -> u32 {
+    let keys = || cases.iter().flat_map(|case| &case.keys);
+    let count = keys().count() as u64;
+    let span = match (keys().min(), keys().max()) {
+        (Some(low), Some(high)) => u64::from(high.abs_diff(*low)) + 1,
+        _ => 0,
+    };
+    // It weighs words of space against three times the comparisons.
+    let table_cost = (4 + span) + 3 * 3;
+    let lookup_cost = (3 + 2 * count) + 3 * count;
+    let words = if count > 0 && table_cost <= lookup_cost {
+        3 + span
+    } else {
+        2 + 2 * count
+    };
+    let opcode_and_padding = (offset + 1).next_multiple_of(4) - offset;
+    opcode_and_padding + 4 * words as u32
+}
+
 /// The best moves that do not overlap, until they save enough.
 fn choose<'m>(
     body: &Body<'_>,
     ranked: impl Iterator<Item = &'m Move>,
     needed: u32,
 ) -> Result<Vec<Move>, Error> {
-    let (mut chosen, mut saved, mut is_taken) = (Vec::new(), 0, vec![false; body.len()]);
+    let mut chosen = Vec::new();
+    let mut saved = 0;
+    let mut is_taken = vec![false; body.len()];
     for candidate in ranked {
         if saved >= needed {
             break;
         }
         body.spend(candidate.ranges.iter().map(Range::len).sum())?;
-        if candidate
-            .ranges
-            .iter()
-            .all(|range| !is_taken[range.clone()].contains(&true))
-        {
-            candidate
-                .ranges
-                .iter()
-                .for_each(|range| is_taken[range.clone()].fill(true));
-            saved += candidate.saved;
-            chosen.push(candidate.clone());
+        let overlaps = |range: &Range<Position>| is_taken[range.clone()].contains(&true);
+        if candidate.ranges.iter().any(overlaps) {
+            continue;
         }
+        for range in &candidate.ranges {
+            is_taken[range.clone()].fill(true);
+        }
+        saved += candidate.saved;
+        chosen.push(candidate.clone());
     }
     Ok(chosen)
 }

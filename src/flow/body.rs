@@ -1,19 +1,19 @@
-//! The facts about one method that all detectors share.
+//! One method with its graph and its lines. Stack depths and liveness are worked out on first use.
 
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use super::graph::Graph;
+use super::lines::{SourceLine, source_lines};
 use super::liveness::Liveness;
-use super::smap::{SourceLine, source_lines};
-use crate::class::{
-    ClassFile, Code, Error, Fault, Flow, Instruction, Member, MemberRef, Opcode, Pool,
-};
+use super::stack;
+use super::units::{Offset, Position};
+use crate::class::{Code, Error, Fault, Flow, Instruction, Member, MemberRef, Opcode, Pool};
 
 /// Real methods take less than a hundredth of this. Made-up ones could otherwise take minutes.
 const STEP_LIMIT: usize = 20_000_000;
 
-pub(super) struct Body<'a> {
+pub(crate) struct Body<'a> {
     pub code: Code<'a>,
     pub instructions: &'a [Instruction],
     pub graph: Graph,
@@ -27,12 +27,12 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(
-        class: &'a ClassFile<'a>,
+    pub(crate) fn new(
         method: &Member<'a>,
         code: Code<'a>,
         instructions: &'a [Instruction],
     ) -> Result<Self, Error> {
+        let class = method.class();
         Ok(Self {
             code,
             instructions,
@@ -47,7 +47,7 @@ impl<'a> Body<'a> {
     }
 
     /// Accounts for work that may be repeated for each of many candidates.
-    pub fn spend(&self, steps: usize) -> Result<(), Error> {
+    pub(crate) fn spend(&self, steps: usize) -> Result<(), Error> {
         self.steps.set(self.steps.get() + steps);
         if self.steps.get() > STEP_LIMIT {
             Err(Fault::TooTangled(STEP_LIMIT).at(self.code.start()))
@@ -56,109 +56,98 @@ impl<'a> Body<'a> {
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.instructions.len()
     }
 
     /// The opcode at a position; `nop` past the end.
-    pub fn opcode(&self, at: usize) -> Opcode {
+    pub(crate) fn opcode(&self, at: Position) -> Opcode {
         self.instructions
             .get(at)
             .map_or(Opcode::NOP, |instruction| instruction.opcode)
     }
 
-    pub fn offset(&self, at: usize) -> u32 {
+    pub(crate) fn flow(&self, at: Position) -> Flow {
+        self.opcode(at).flow()
+    }
+
+    /// The size of the code past the end.
+    pub(crate) fn offset(&self, at: Position) -> Offset {
         self.instructions
             .get(at)
             .map_or(self.code.size(), |instruction| instruction.offset.into())
     }
 
-    pub fn bytes(&self, range: Range<usize>) -> u32 {
+    pub(crate) fn bytes(&self, range: Range<Position>) -> u32 {
         self.offset(range.end) - self.offset(range.start)
     }
 
     /// The position of an offset that the graph has checked.
-    pub fn position(&self, offset: i64) -> usize {
+    pub(crate) fn position(&self, offset: i64) -> Position {
         self.instructions
             .partition_point(|instruction| i64::from(instruction.offset) < offset)
     }
 
     /// Where the branch or `goto` at a position jumps to.
-    pub fn target(&self, at: usize) -> Option<usize> {
+    pub(crate) fn target(&self, at: Position) -> Option<Position> {
         Some(self.position(self.code.target(self.instructions.get(at)?)?))
     }
 
     /// The field or method that the instruction at a position names.
-    pub fn member(&self, at: usize) -> Option<MemberRef<'a>> {
+    pub(crate) fn member(&self, at: Position) -> Option<MemberRef<'a>> {
         self.pool
             .member(self.code.constant(self.instructions.get(at)?)?)
             .ok()
     }
 
-    pub fn call(&self, at: usize) -> Option<MemberRef<'a>> {
-        (self.opcode(at).flow() == Flow::Call)
-            .then(|| self.member(at))
-            .flatten()
+    /// The method that the instruction at a position calls.
+    pub(crate) fn call(&self, at: Position) -> Option<MemberRef<'a>> {
+        if self.flow(at) != Flow::Call {
+            return None;
+        }
+        self.member(at)
+    }
+
+    /// Whether the instruction at a position calls a method of this name.
+    pub(crate) fn calls(&self, at: Position, name: &str) -> bool {
+        self.call(at).is_some_and(|call| call.name == name)
     }
 
     /// Stack slots in use before the instruction at a position.
-    pub fn depth(&self, at: usize) -> i32 {
-        self.depths
-            .get_or_init(|| self.measure_depths())
-            .get(at)
-            .copied()
-            .unwrap_or(0)
-    }
-
-    fn measure_depths(&self) -> Vec<i32> {
-        let mut depths = vec![0; self.len()];
-        let mut seen = vec![false; self.graph.blocks().len()];
-        let mut waiting = vec![(0, 0)];
-        while let Some((block, mut depth)) = waiting.pop() {
-            if std::mem::replace(&mut seen[block], true) {
-                continue;
-            }
-            for at in self.graph.span(block) {
-                depths[at] = depth;
-                // A bad constant is reported where the method is disassembled. Here it only blurs the advice.
-                depth = i32::saturating_add(
-                    depth,
-                    self.code.stack_change(&self.instructions[at]).unwrap_or(0),
-                )
-                .max(0);
-            }
-            waiting.extend(
-                self.graph
-                    .outgoing(block)
-                    .iter()
-                    .map(|edge| (edge.to, if edge.is_exceptional { 1 } else { depth })),
-            );
-        }
-        depths
+    pub(crate) fn depth(&self, at: Position) -> i32 {
+        let depths = self
+            .depths
+            .get_or_init(|| stack::depths(&self.code, self.instructions, &self.graph));
+        depths.get(at).copied().unwrap_or(0)
     }
 
     /// The statement around a position: from one empty stack to the next.
-    pub fn statement(&self, at: usize) -> Result<Range<usize>, Error> {
+    pub(crate) fn statement(&self, at: Position) -> Result<Range<Position>, Error> {
         let start = (0..=at).rfind(|&at| self.depth(at) == 0).unwrap_or(0);
+        // What follows a return or a throw may be a handler, whose stack is not empty.
+        let follows_last = |at: Position| self.depth(at - 1) > 0 && self.ends_path(at - 1);
         let end = (at + 1..self.len())
-            .find(|&at| self.depth(at) == 0 || self.depth(at - 1) > 0 && self.ends_path(at - 1))
+            .find(|&at| self.depth(at) == 0 || follows_last(at))
             .unwrap_or(self.len());
         self.spend(end - start)?;
         Ok(start..end)
     }
 
     /// Whether the instruction at a position returns or throws.
-    pub fn ends_path(&self, at: usize) -> bool {
-        matches!(self.opcode(at).flow(), Flow::Return | Flow::Throw)
+    pub(crate) fn ends_path(&self, at: Position) -> bool {
+        matches!(self.flow(at), Flow::Return | Flow::Throw)
     }
 
-    /// The range without a closing `goto`, which stays behind when the rest moves.
-    pub fn without_goto(&self, range: Range<usize>) -> Range<usize> {
-        let ends_in_goto = !range.is_empty() && self.opcode(range.end - 1).flow() == Flow::Goto;
-        range.start..range.end - usize::from(ends_in_goto)
+    /// The range without a closing `goto`.
+    pub(crate) fn without_goto(&self, range: Range<Position>) -> Range<Position> {
+        if !range.is_empty() && self.flow(range.end - 1) == Flow::Goto {
+            range.start..range.end - 1
+        } else {
+            range
+        }
     }
 
-    pub fn liveness(&self) -> &Liveness {
+    pub(crate) fn liveness(&self) -> &Liveness {
         self.liveness
             .get_or_init(|| Liveness::new(&self.code, self.instructions, &self.graph))
     }
