@@ -1,3 +1,5 @@
+//! The way from files to a [`Log`].
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;

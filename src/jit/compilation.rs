@@ -1,3 +1,5 @@
+//! Compilations, as the finished model has them.
+
 use super::methods::MethodId;
 
 /// What made some machine code.
@@ -37,10 +39,15 @@ impl Compiler {
             name.get(..start.len())
                 .is_some_and(|first| first.eq_ignore_ascii_case(start))
         };
-        [("c1", Self::C1), ("c2", Self::C2), ("jvmci", Self::Graal)]
-            .into_iter()
-            .find(|(start, _)| starts(start))
-            .map(|(_, compiler)| compiler)
+        if starts("c1") {
+            Some(Self::C1)
+        } else if starts("c2") {
+            Some(Self::C2)
+        } else if starts("jvmci") {
+            Some(Self::Graal)
+        } else {
+            None
+        }
     }
 }
 
@@ -108,52 +115,4 @@ pub struct Compilation {
     pub address: Option<std::num::NonZeroU64>,
     /// When the code was installed, in milliseconds since the JVM started.
     pub installed: Option<u32>,
-}
-
-impl Compilation {
-    pub(super) fn new(id: u32, method: MethodId) -> Self {
-        Self {
-            file: 0,
-            jvm: 0,
-            id,
-            method,
-            compiler: None,
-            tier: None,
-            is_osr: false,
-            osr_offset: None,
-            outcome: None,
-            microseconds: None,
-            inlined_bytes: None,
-            graal_bytecodes: None,
-            machine_code: None,
-            allocated_kilobytes: None,
-            invocations: None,
-            address: None,
-            installed: None,
-        }
-    }
-
-    /// Takes from another record of the same compilation what this one lacks.
-    pub(super) fn absorb(&mut self, other: &Self) {
-        // Only a size that comes with an address is known to be that of the code alone.
-        if self.address.is_none() && other.address.is_some() {
-            self.machine_code = other.machine_code;
-        }
-        self.compiler = self.compiler.max(other.compiler);
-        self.outcome = self.outcome.max(other.outcome);
-        self.is_osr |= other.is_osr;
-        macro_rules! fill {
-            ($($field:ident),*) => { $(self.$field = self.$field.or(other.$field);)* };
-        }
-        fill!(
-            tier,
-            osr_offset,
-            microseconds,
-            inlined_bytes,
-            graal_bytecodes,
-            machine_code,
-            allocated_kilobytes
-        );
-        fill!(invocations, address, installed);
-    }
 }

@@ -16,6 +16,9 @@ pub struct Reason {
     pub inlined: Option<bool>,
 }
 
+/// A position in the list of all reasons that were read.
+pub(super) type ReasonId = usize;
+
 /// A reason as a reader finds it.
 #[derive(Clone, Copy)]
 pub(super) struct Decision<'a> {

@@ -1,5 +1,6 @@
 //! What is known of each file that was read.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -40,6 +41,11 @@ impl FileKind {
     /// Whether it is made of the lines that the JVM prints as it compiles.
     pub fn is_text_log(self) -> bool {
         matches!(self, Self::PrintCompilation | Self::UnifiedLog)
+    }
+
+    /// Whether it is a LogCompilation file, or one thread's part of that.
+    pub(super) fn is_xml_log(self) -> bool {
+        matches!(self, Self::LogCompilation | Self::ThreadLog)
     }
 }
 
@@ -90,6 +96,13 @@ pub struct FileSummary {
     pub is_cut_off: bool,
     /// The thread logs that it names and does not contain.
     pub thread_logs: Vec<PathBuf>,
+}
+
+impl FileSummary {
+    /// Its name, without its folder.
+    pub(super) fn name(&self) -> Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
 }
 
 /// A region of the code cache. Sizes are in kilobytes.

@@ -9,6 +9,7 @@ mod compilation;
 mod decision;
 mod error;
 mod file;
+pub(crate) mod jfr_format;
 mod log;
 mod merge;
 mod methods;
@@ -16,8 +17,11 @@ mod part;
 mod read;
 mod reading;
 mod reasons;
+mod records;
 mod samples;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use builder::LogBuilder;
 pub use compilation::{Compilation, Compiler, Outcome};

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::compilation::Compilation;
-use super::decision::{CallProfile, Site, SiteCounts};
-use super::file::{FileKind, Heap};
+use super::decision::{CallProfile, ReasonId, Site, SiteCounts};
+use super::file::FileKind;
 use super::methods::MethodId;
+use super::records::{CompilationRecord, HeapRecord};
 use super::samples::{CodeRange, NativeSample, Sampler, Samples};
 use super::settings::Settings;
 
@@ -34,7 +34,8 @@ pub(super) struct Part {
     /// Its compilations by id, in brief.
     pub sightings: HashMap<u32, Sighting>,
     /// Its compilations in full, if they are wanted.
-    pub compilations: Vec<Compilation>,
+    pub compilations: Vec<CompilationRecord>,
+    /// The methods that a compiler worked on, each with whether an optimising one did.
     pub compiled: HashMap<MethodId, bool>,
     pub decisions: Decisions,
     /// The decisions made in compiling each method that our own profiler may have made hot.
@@ -51,7 +52,7 @@ pub(super) struct Part {
     pub on_stack: HashMap<MethodId, u64>,
     pub native_samples: Vec<NativeSample>,
     pub code: Vec<CodeRange>,
-    pub heaps: Vec<Heap>,
+    pub heaps: Vec<HeapRecord>,
 }
 
 /// Tells one chunk of a recording from another.
@@ -75,11 +76,11 @@ pub(super) struct Sighting {
     pub ended: Option<i64>,
 }
 
-/// Inlining decisions. Reasons are positions in the list of all reasons.
+/// Inlining decisions.
 #[derive(Default)]
 pub(super) struct Decisions {
-    pub counts: HashMap<usize, u64>,
-    pub refusals: HashMap<(Site, usize), RefusedSite>,
+    pub counts: HashMap<ReasonId, u64>,
+    pub refusals: HashMap<(Site, ReasonId), RefusedSite>,
     pub judged: HashSet<MethodId>,
     pub virtual_calls: HashSet<MethodId>,
     pub huge_callees: HashMap<MethodId, bool>,
@@ -94,13 +95,21 @@ pub(super) struct RefusedSite {
 }
 
 impl Part {
+    /// The ids of the compilations that start in it, in no order.
+    pub(super) fn started_ids(&self) -> impl Iterator<Item = u32> {
+        self.sightings
+            .iter()
+            .filter(|(_, sighting)| sighting.has_start)
+            .map(|(&id, _)| id)
+    }
+
     /// The decisions of every compilation.
-    pub fn all_decisions(&self) -> impl Iterator<Item = &Decisions> {
+    pub(super) fn all_decisions(&self) -> impl Iterator<Item = &Decisions> {
         self.suspect_decisions.values().chain([&self.decisions])
     }
 
     /// How often one of these reasons was given.
-    pub fn count_of(&self, is_counted: impl Fn(usize) -> bool) -> u64 {
+    pub(super) fn count_of(&self, is_counted: impl Fn(ReasonId) -> bool) -> u64 {
         let counts = self.all_decisions().flat_map(|decisions| &decisions.counts);
         counts
             .filter(|&(&reason, _)| is_counted(reason))

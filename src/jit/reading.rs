@@ -2,12 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::compilation::{Compilation, Compiler, Outcome};
-use super::decision::{CallProfile, Decision, Reason, Site, SiteCounts};
+use super::compilation::{Compiler, Outcome};
+use super::decision::{CallProfile, Decision, Reason, ReasonId, Site, SiteCounts};
 use super::file::{FileKind, FileSummary};
 use super::methods::{MethodId, Methods};
 use super::part::{Decisions, Part, Sighting};
 use super::reasons::{self, HOT_TOO_BIG, TOO_BIG, VIRTUAL_CALL};
+use super::records::CompilationRecord;
 use super::samples::{CodeRange, NativeSample, Sampler, Samples};
 use crate::hotspot::{HUGE_METHOD_LIMIT, MAX_INLINE_SIZE};
 
@@ -33,7 +34,7 @@ pub(super) struct Reading {
     /// The method being compiled, if our own profiler may be why.
     pub suspect: Option<MethodId>,
     /// For each text, its positions in `reasons`: one for each compiler and result.
-    reason_positions: HashMap<Box<str>, Vec<usize>>,
+    reason_ids: HashMap<Box<str>, Vec<ReasonId>>,
     /// Where each compilation of the part is in its list.
     compilation_positions: HashMap<(FileKind, u32), usize>,
 }
@@ -55,7 +56,7 @@ pub(super) trait Call {
 }
 
 impl Reading {
-    pub fn new(wanted: Wanted) -> Self {
+    pub(super) fn new(wanted: Wanted) -> Self {
         Self {
             wanted,
             ..Self::default()
@@ -69,23 +70,21 @@ impl Reading {
         }
     }
 
-    /// Counts a decision whose call is unknown, and returns the position of its reason.
-    pub fn count_decision(&mut self, decision: Decision<'_>) -> usize {
+    /// Counts a decision whose call is unknown.
+    pub(super) fn count_decision(&mut self, decision: Decision<'_>) -> ReasonId {
         self.file.decisions += 1;
-        let reason = self.reason_position(decision);
+        let reason = self.reason_id(decision);
         *self.decisions().counts.entry(reason).or_default() += 1;
         reason
     }
 
-    fn reason_position(
-        &mut self,
-        Decision {
+    fn reason_id(&mut self, decision: Decision<'_>) -> ReasonId {
+        let Decision {
             compiler,
             text,
             inlined,
-        }: Decision<'_>,
-    ) -> usize {
-        for &position in self.reason_positions.get(text).into_iter().flatten() {
+        } = decision;
+        for &position in self.reason_ids.get(text).into_iter().flatten() {
             let known = &self.reasons[position];
             if known.compiler == compiler && known.inlined == inlined {
                 return position;
@@ -97,14 +96,14 @@ impl Reading {
             text: text.into(),
             inlined,
         });
-        self.reason_positions
+        self.reason_ids
             .entry(text.into())
             .or_default()
             .push(position);
         position
     }
 
-    pub fn decide(&mut self, decision: Decision<'_>, call: &impl Call) {
+    pub(super) fn decide(&mut self, decision: Decision<'_>, call: &impl Call) {
         let reason = self.count_decision(decision);
         if decision.compiler != Some(Compiler::C1) {
             self.note_judged(decision, call);
@@ -153,7 +152,7 @@ impl Reading {
     }
 
     /// Notes a callee if it is huge. `callee` also says whether the call is known to have run.
-    pub fn saw_callee(
+    pub(super) fn saw_callee(
         &mut self,
         size: Option<u32>,
         callee: impl FnOnce(&mut Methods) -> Option<(MethodId, bool)>,
@@ -166,7 +165,7 @@ impl Reading {
     }
 
     /// Notes that compilation `id` started at `time`, in milliseconds.
-    pub fn saw_start(&mut self, id: u32, method: MethodId, time: Option<i64>) {
+    pub(super) fn saw_start(&mut self, id: u32, method: MethodId, time: Option<i64>) {
         let start = Sighting {
             method,
             has_start: true,
@@ -180,15 +179,15 @@ impl Reading {
     }
 
     /// Notes that the code of compilation `id` was given up at `time`, if its start is in this part.
-    pub fn saw_end(&mut self, id: u32, time: Option<i64>) {
+    pub(super) fn saw_end(&mut self, id: u32, time: Option<i64>) {
         if let Some(known) = self.part.sightings.get_mut(&id) {
             known.ended = known.ended.or(time);
         }
     }
 
     /// Adds a compilation, or what a second record says about one of this part.
-    pub fn compile(&mut self, compilation: Compilation) {
-        let Compilation { id, method, .. } = compilation;
+    pub(super) fn compile(&mut self, compilation: CompilationRecord) {
+        let CompilationRecord { id, method, .. } = compilation;
         self.file.compilations += 1;
         self.file.machine_code_sizes += u64::from(compilation.machine_code.is_some());
         self.part.sightings.entry(id).or_insert(Sighting {
@@ -197,9 +196,10 @@ impl Reading {
             time: None,
             ended: None,
         });
-        if compilation.outcome < Some(Outcome::Failed) {
-            *self.part.compiled.entry(method).or_default() |=
-                compilation.compiler > Some(Compiler::C1);
+        let has_no_code = matches!(compilation.outcome, Some(Outcome::Failed | Outcome::Stale));
+        if !has_no_code {
+            let is_optimised = compilation.compiler > Some(Compiler::C1);
+            *self.part.compiled.entry(method).or_default() |= is_optimised;
         }
         if let (Some(start), Some(size)) = (compilation.address, compilation.machine_code) {
             let addresses = start.get()..start.get().saturating_add(size.into());
@@ -213,7 +213,7 @@ impl Reading {
             return;
         }
         // Ids start again where the output of several JVMs follows one another.
-        let is_follow_up = self.is_xml() || compilation.outcome > Some(Outcome::Live);
+        let is_follow_up = self.part.kind.is_xml_log() || compilation.outcome > Some(Outcome::Live);
         match self.known_compilation(id) {
             Some(known) if known.method == method && is_follow_up => known.absorb(&compilation),
             _ => {
@@ -224,58 +224,43 @@ impl Reading {
         }
     }
 
-    fn is_xml(&self) -> bool {
-        matches!(
-            self.part.kind,
-            FileKind::LogCompilation | FileKind::ThreadLog
-        )
-    }
-
     /// An XML log and the text inside it are read side by side, and have the same ids.
     fn compilation_key(&self, id: u32) -> (FileKind, u32) {
-        (
-            if self.is_xml() {
-                FileKind::LogCompilation
-            } else {
-                FileKind::PrintCompilation
-            },
-            id,
-        )
+        if self.part.kind.is_xml_log() {
+            (FileKind::LogCompilation, id)
+        } else {
+            (FileKind::PrintCompilation, id)
+        }
     }
 
-    fn known_compilation(&mut self, id: u32) -> Option<&mut Compilation> {
+    fn known_compilation(&mut self, id: u32) -> Option<&mut CompilationRecord> {
         let position = *self.compilation_positions.get(&self.compilation_key(id))?;
         self.part.compilations.get_mut(position)
     }
 
-    pub fn discard(&mut self, id: u32) {
+    pub(super) fn discard(&mut self, id: u32) {
         if let Some(compilation) = self.known_compilation(id) {
             compilation.outcome = Some(Outcome::NotEntrant);
         }
     }
 
-    pub fn add_code(&mut self, code: CodeRange) {
+    pub(super) fn add_code(&mut self, code: CodeRange) {
         self.file.code_ranges += 1;
         self.part.code.push(code);
     }
 
-    pub fn add_samples(&mut self, sampler: Sampler, method: MethodId, samples: Samples) {
+    pub(super) fn add_samples(&mut self, sampler: Sampler, method: MethodId, samples: Samples) {
         self.file.samples = self.file.samples.saturating_add(samples.count);
         *self.part.samples.entry((sampler, method)).or_default() += samples;
     }
 
-    pub fn add_native_sample(&mut self, sample: NativeSample) {
+    pub(super) fn add_native_sample(&mut self, sample: NativeSample) {
         self.file.samples += 1;
         self.part.native_samples.push(sample);
     }
 
-    /// The id of a row that is no method, such as `(native)`.
-    pub fn pseudo_method(&mut self, class: &str) -> MethodId {
-        self.methods.id(class, "", None, None)
-    }
-
     /// Ends the current part. The file has the kind of its first part that has one.
-    pub fn end_part(&mut self) {
+    pub(super) fn end_part(&mut self) {
         self.compilation_positions = HashMap::default();
         self.suspect = None;
         let part = std::mem::take(&mut self.part);
@@ -291,7 +276,7 @@ impl Reading {
         }
     }
 
-    pub fn end_file(&mut self) {
+    pub(super) fn end_file(&mut self) {
         self.end_part();
         self.files.push(std::mem::take(&mut self.file));
     }

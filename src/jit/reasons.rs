@@ -85,12 +85,14 @@ const KNOWN: &[(&str, Option<Compiler>, bool)] = &[
 /// The known reason that `text` starts with. The program's own output may follow it.
 pub(super) fn known(text: &str) -> Option<Decision<'static>> {
     let first = *text.as_bytes().first()?;
-    let found = KNOWN
-        .iter()
-        .find(|(known, ..)| known.as_bytes()[0] == first && text.starts_with(known))?;
-    Some(Decision {
-        text: found.0,
-        compiler: found.1,
-        inlined: Some(found.2),
-    })
+    for &(known, compiler, inlined) in KNOWN {
+        if known.as_bytes()[0] == first && text.starts_with(known) {
+            return Some(Decision {
+                text: known,
+                compiler,
+                inlined: Some(inlined),
+            });
+        }
+    }
+    None
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::methods::MethodId;
+use super::methods::{MethodId, Methods};
 
 /// The class of the row for time outside compiled Java code.
 pub(super) const NATIVE: &str = "(native)";
@@ -10,6 +10,11 @@ pub(super) const NATIVE: &str = "(native)";
 pub(super) const UNRESOLVED: &str = "(unresolved)";
 /// The class of the rows for the interpreter and the JVM's other generated code.
 pub(super) const STUB: &str = "(stub)";
+
+/// The id of a row that is no method, such as [`NATIVE`].
+pub(super) fn pseudo_method(methods: &mut Methods, class: &str) -> MethodId {
+    methods.id(class, "", None, None)
+}
 
 /// How much of the time a method had.
 #[derive(Debug, Clone, Copy, Default)]
@@ -20,6 +25,17 @@ pub struct Samples {
     pub interpreted: u64,
     /// The count in millionths, with each sample weighted by the time that it stands for.
     pub weight: u64,
+}
+
+impl Samples {
+    /// One sample outside the interpreter.
+    pub(super) fn single(weight: u64) -> Self {
+        Self {
+            count: 1,
+            interpreted: 0,
+            weight,
+        }
+    }
 }
 
 impl std::ops::AddAssign for Samples {

@@ -70,7 +70,7 @@ impl Settings {
         self.release = if version.contains("1.8.0") {
             Some(8)
         } else {
-            leading_number(machine)
+            release_of(machine)
         };
         if LOW_LIMIT_PROCESSORS
             .iter()
@@ -92,22 +92,23 @@ pub(super) fn could_print(options: &str) -> bool {
     options
         .split_whitespace()
         .any(|option| match option.strip_prefix("-Xlog") {
-            Some(selection) => {
-                let tags = selection
-                    .split(':')
-                    .nth(1)
-                    .unwrap_or_default()
-                    .to_ascii_lowercase();
-                tags.is_empty()
-                    || ["jit", "all", "compilation", "inlining"]
-                        .iter()
-                        .any(|tag| tags.contains(tag))
-            }
+            Some(selection) => could_select_jit(selection),
             None => printing.iter().any(|flag| option.contains(flag)),
         })
 }
 
-fn leading_number(machine: &str) -> Option<u16> {
+/// `selection` is what follows `-Xlog`, as in `:jit+inlining=debug:file=jit.txt`.
+fn could_select_jit(selection: &str) -> bool {
+    let tags = selection
+        .split(':')
+        .nth(1)
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let telling = ["jit", "all", "compilation", "inlining"];
+    tags.is_empty() || telling.iter().any(|tag| tags.contains(tag))
+}
+
+fn release_of(machine: &str) -> Option<u16> {
     let (_, version) = machine.split_once("VM (")?;
     version
         .split(|letter: char| !letter.is_ascii_digit())

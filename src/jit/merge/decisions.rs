@@ -18,9 +18,7 @@ pub(super) fn add(log: &mut Log, jvm: u32, run: &[Part], reasons: &[Reason], wan
     let profiler_work = ProfilerWork::of(run, &log.methods);
     let mut kept = Vec::new();
     let view = fullest_view(run, reasons);
-    let has_counts = view
-        .iter()
-        .any(|part| matches!(part.kind, FileKind::LogCompilation | FileKind::ThreadLog));
+    let has_counts = view.iter().any(|part| part.kind.is_xml_log());
     for part in view {
         kept.push(&part.decisions);
         for (&root, decisions) in &part.suspect_decisions {
@@ -64,12 +62,8 @@ fn add_refusals(
         }
         // A cold call of a big method is kept, since it may be the only sign that the method ran.
         let is_small = callee.size.is_some_and(|size| size <= settings.hot_limit());
-        if heat == Heat::Cold
-            && *reason.text == *TOO_BIG
-            && has_counts
-            && refused.profile.is_none()
-            && !is_small
-        {
+        let lacks_profile = has_counts && refused.profile.is_none();
+        if heat == Heat::Cold && *reason.text == *TOO_BIG && lacks_profile && !is_small {
             heat = Heat::Unprofiled;
         }
         if heat == Heat::Cold && is_small && !wanted.all_refusals {
@@ -95,59 +89,76 @@ struct View<'a> {
     started: HashSet<u32>,
 }
 
-/// The view with the most findings, or else the most decisions of any kind. An XML log has the most of those.
+/// How much a view says. The fields are compared in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fullness {
+    findings: u64,
+    is_xml: bool,
+    decisions: u64,
+}
+
+impl<'a> View<'a> {
+    fn new(part: &'a Part) -> Self {
+        Self {
+            kind: view_kind(part),
+            is_placed: is_placed(part),
+            parts: vec![part],
+            started: part.started_ids().collect(),
+        }
+    }
+
+    fn accepts(&self, part: &Part) -> bool {
+        if self.kind != view_kind(part) {
+            return false;
+        }
+        // A compilation may span two chunks, and repeated chunks are gone already.
+        if part.chunk.is_some() {
+            return true;
+        }
+        self.is_placed
+            && is_placed(part)
+            && !part.started_ids().any(|id| self.started.contains(&id))
+    }
+
+    fn fullness(&self, reasons: &[Reason]) -> Fullness {
+        let mut findings = 0;
+        let mut decisions = 0;
+        for part in &self.parts {
+            findings += part.count_of(|reason| *reasons[reason].text == *HOT_TOO_BIG);
+            decisions += part.count_of(|_| true);
+        }
+        Fullness {
+            findings,
+            is_xml: self.kind.is_xml_log(),
+            decisions,
+        }
+    }
+}
+
+fn view_kind(part: &Part) -> FileKind {
+    if part.kind.is_xml_log() {
+        FileKind::LogCompilation
+    } else {
+        part.kind
+    }
+}
+
+/// Text without compilations is in a run only because it has the same decisions as another part.
+fn is_placed(part: &Part) -> bool {
+    !part.kind.is_text_log() || !part.sightings.is_empty()
+}
+
 fn fullest_view<'a>(run: &'a [Part], reasons: &[Reason]) -> Vec<&'a Part> {
     let mut views: Vec<View<'a>> = Vec::new();
     for part in run.iter().filter(|part| part.count_of(|_| true) > 0) {
-        let kind = if part.kind == FileKind::ThreadLog {
-            FileKind::LogCompilation
-        } else {
-            part.kind
-        };
-        let started = || {
-            part.sightings
-                .iter()
-                .filter(|(_, sighting)| sighting.has_start)
-                .map(|(&id, _)| id)
-        };
-        // Text without compilations is in a run because it has the same decisions as another part.
-        let is_placed = !kind.is_text_log() || !part.sightings.is_empty();
-        // A compilation may span two chunks, and repeated chunks are gone already.
-        let adds_to = |view: &&mut View<'_>| {
-            let continues =
-                view.is_placed && is_placed && !started().any(|id| view.started.contains(&id));
-            view.kind == kind && (part.chunk.is_some() || continues)
-        };
-        match views.iter_mut().find(adds_to) {
+        match views.iter_mut().find(|view| view.accepts(part)) {
             Some(view) => {
                 view.parts.push(part);
-                view.started.extend(started());
+                view.started.extend(part.started_ids());
             }
-            None => views.push(View {
-                kind,
-                is_placed,
-                parts: vec![part],
-                started: started().collect(),
-            }),
+            None => views.push(View::new(part)),
         }
     }
-    let fullness = |view: &View<'_>| {
-        let count = |is_counted: &dyn Fn(usize) -> bool| -> u64 {
-            view.parts
-                .iter()
-                .map(|part| part.count_of(is_counted))
-                .sum()
-        };
-        let findings = count(&|reason| *reasons[reason].text == *HOT_TOO_BIG);
-        (
-            findings,
-            view.kind == FileKind::LogCompilation,
-            count(&|_| true),
-        )
-    };
-    views
-        .into_iter()
-        .max_by_key(fullness)
-        .map(|view| view.parts)
-        .unwrap_or_default()
+    let fullest = views.into_iter().max_by_key(|view| view.fullness(reasons));
+    fullest.map(|view| view.parts).unwrap_or_default()
 }

@@ -18,13 +18,16 @@ pub(super) fn of(run: &[Part], process: Option<u32>, log: &Log) -> String {
         let compiled = run.iter().flat_map(|part| part.compiled.keys());
         benchmarks.extend(compiled.filter_map(|&method| benchmark_of_stub(&log.methods[method])));
     }
-    match (benchmarks.pop_first(), process, run.first()) {
-        (Some(benchmark), ..) if benchmarks.is_empty() => benchmark,
-        (_, Some(process), _) => process.to_string(),
-        (_, None, first) => first
-            .map(|part| log.files[part.file as usize].path.display().to_string())
-            .unwrap_or_default(),
+    if benchmarks.len() == 1 {
+        return benchmarks.pop_first().unwrap_or_default();
     }
+    if let Some(process) = process {
+        return process.to_string();
+    }
+    let first_file = run.first().map(|part| &log.files[part.file as usize]);
+    first_file
+        .map(|file| file.path.display().to_string())
+        .unwrap_or_default()
 }
 
 /// JMH measures `a.B.run` in a loop in `a.jmh_generated.B_run_jmhTest.run_avgt_jmhStub`.

@@ -4,21 +4,23 @@
 //! decisions are taken from one view of it, snapshots from the latest, and samples from the best sampler, while the
 //! records of one compilation are joined. Nothing depends on the order in which the files were given.
 
+mod code_index;
+mod compilations;
 mod decisions;
 mod heat;
 mod label;
 mod native;
+mod overlap;
 mod profiler_work;
 mod runs;
 mod same_run;
 mod sampled;
 mod snapshots;
 
-use super::compilation::Compilation;
-use super::file::Heap;
 use super::log::{Jvm, Log};
 use super::part::Part;
 use super::reading::Reading;
+use super::settings::Settings;
 
 pub(super) fn into_log(reading: Reading) -> Log {
     let Reading {
@@ -44,12 +46,11 @@ pub(super) fn into_log(reading: Reading) -> Log {
         }
         decisions::add(&mut log, number, run, &reasons, wanted);
         snapshots::drop_old(run, &mut log.files);
-        add_compilations(&mut log, number, run);
-        log.heaps
-            .extend(run.iter().flat_map(|part| &part.heaps).map(|heap| Heap {
-                jvm: number,
-                ..heap.clone()
-            }));
+        compilations::add(&mut log, number, run);
+        for part in run {
+            log.heaps
+                .extend(part.heaps.drain(..).map(|heap| heap.into_heap(number)));
+        }
     }
     sampled::add(&mut log, &runs);
     native::add(&mut log, &runs);
@@ -57,41 +58,15 @@ pub(super) fn into_log(reading: Reading) -> Log {
 }
 
 fn describe(run: &[Part], log: &Log) -> Jvm {
-    let mut jvm = Jvm {
-        process: run.iter().find_map(|part| part.process),
-        ..Jvm::default()
-    };
+    let process = run.iter().find_map(|part| part.process);
+    let mut settings = Settings::default();
     for part in run {
-        jvm.settings.fill_from(&part.settings);
+        settings.fill_from(&part.settings);
     }
-    jvm.label = label::of(run, jvm.process, log);
-    jvm
-}
-
-/// Joins the records that different parts have of one compilation. The part that says most comes first in a run.
-fn add_compilations(log: &mut Log, jvm: u32, run: &mut [Part]) {
-    let has_several = run
-        .iter()
-        .filter(|part| !part.compilations.is_empty())
-        .count()
-        > 1;
-    let mut positions = foldhash::HashMap::<(u32, &str), usize>::default();
-    for part in run {
-        let earlier = log.compilations.len();
-        for compilation in std::mem::take(&mut part.compilations) {
-            if has_several {
-                let key = (compilation.id, &*log.methods[compilation.method].name);
-                let position = *positions.entry(key).or_insert(log.compilations.len());
-                if position < earlier {
-                    log.compilations[position].absorb(&compilation);
-                    continue;
-                }
-            }
-            log.compilations.push(Compilation {
-                file: part.file,
-                jvm,
-                ..compilation
-            });
-        }
+    Jvm {
+        label: label::of(run, process, log),
+        process,
+        settings,
+        ..Jvm::default()
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct ProfilerWork {
 }
 
 impl ProfilerWork {
-    pub fn of(run: &[Part], methods: &Methods) -> Self {
+    pub(super) fn of(run: &[Part], methods: &Methods) -> Self {
         let mut on_stack = HashMap::<Signature<'_>, u64>::default();
         for (&method, &samples) in run.iter().flat_map(|part| &part.on_stack) {
             *on_stack.entry(signature(&methods[method])).or_default() += samples;
@@ -47,11 +47,8 @@ impl ProfilerWork {
             let was_warmed = method.is_of_recorder()
                 || on_own_threads.contains(&id)
                 || !running.contains(&queued.into());
-            if was_warmed
-                && on_stack
-                    .get(&signature(method))
-                    .is_none_or(|&samples| samples < SAMPLES_OF_REAL_USE)
-            {
+            let samples = on_stack.get(&signature(method)).copied().unwrap_or(0);
+            if was_warmed && samples < SAMPLES_OF_REAL_USE {
                 caused.insert(id);
             }
         }
@@ -59,7 +56,7 @@ impl ProfilerWork {
     }
 
     /// Whether the profiler is why `method` was compiled.
-    pub fn explains(&self, method: MethodId) -> bool {
+    pub(super) fn explains(&self, method: MethodId) -> bool {
         self.methods.contains(&method)
     }
 }

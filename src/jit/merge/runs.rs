@@ -16,22 +16,15 @@ use crate::jit::part::Part;
 pub(super) fn group(mut parts: Vec<Part>, reasons: &[Reason], log: &mut Log) -> Vec<Vec<Part>> {
     // The sort is stable, so the parts of one file stay in order.
     parts.sort_by_cached_key(|part| {
-        let first_started = part
-            .sightings
-            .iter()
-            .filter(|(_, seen)| seen.has_start)
-            .map(|(&id, _)| id)
-            .min();
-        let place_in_log = first_started
-            .filter(|_| part.kind.is_text_log())
-            .unwrap_or(u32::MAX);
-        let file = &log.files[part.file as usize];
-        (
-            part.process.is_none() && part.chunk.is_none(),
-            part.kind,
-            place_in_log,
-            file.path.clone(),
-        )
+        let is_unnamed = part.process.is_none() && part.chunk.is_none();
+        // The pieces of a rotated log are put in the order of their first compilations.
+        let first_id = if part.kind.is_text_log() {
+            part.started_ids().min()
+        } else {
+            None
+        };
+        let path = log.files[part.file as usize].path.clone();
+        (is_unnamed, part.kind, first_id.unwrap_or(u32::MAX), path)
     });
     drop_repeated_chunks(&mut parts);
     inherit_process(&mut parts);
@@ -79,12 +72,11 @@ fn drop_repeated_chunks(parts: &mut Vec<Part>) {
         .into_values()
         .map(|(_, Reverse(position))| position)
         .collect();
-    let mut positions = 0..;
-    parts.retain(|part| {
-        positions
-            .next()
-            .is_some_and(|position| part.chunk.is_none() || kept.contains(&position))
-    });
+    for (position, part) in std::mem::take(parts).into_iter().enumerate() {
+        if part.chunk.is_none() || kept.contains(&position) {
+            parts.push(part);
+        }
+    }
 }
 
 /// A recording names its process in only some of its chunks.
@@ -113,14 +105,14 @@ fn assign(subjects: &[Subject<'_>]) -> Assignment {
     for subject in subjects {
         let process = subject.part.process;
         let candidates: Vec<usize> = match process {
-            Some(_) => [process, None]
-                .iter()
-                .filter_map(|key| runs_by_process.get(key))
-                .flatten()
-                .copied()
-                .collect(),
+            Some(_) => {
+                let of_process = runs_by_process.get(&process).into_iter().flatten();
+                let unnamed = runs_by_process.get(&None).into_iter().flatten();
+                of_process.chain(unnamed).copied().collect()
+            }
             None => (0..members.len()).collect(),
         };
+        // Of equally good runs, the first wins.
         let scored = candidates
             .into_iter()
             .filter_map(|run| Some((support(subject, &members[run])?, Reverse(run))));
@@ -158,7 +150,11 @@ fn support(subject: &Subject<'_>, members: &[&Subject<'_>]) -> Option<Evidence> 
             evidence => best = best.max(evidence),
         }
     }
-    (best > Evidence::None).then_some(best)
+    if best == Evidence::None {
+        None
+    } else {
+        Some(best)
+    }
 }
 
 /// The files that stand alone only because they have nothing to be known by, beside others of another kind.

@@ -6,14 +6,13 @@
 
 use std::cmp::Reverse;
 
+use super::overlap::Overlap;
 use crate::jit::decision::Reason;
 use crate::jit::file::FileKind;
 use crate::jit::log::Log;
-use crate::jit::part::{FIRST_DATE_MILLISECONDS, Part, Sighting};
+use crate::jit::part::{Part, Sighting};
 use crate::jit::reasons::{HOT_TOO_BIG, TOO_LARGE_FOR_C1};
 
-/// Comparing more compilations than this adds no certainty.
-const MOST_COMPARED: usize = 300;
 /// Fewer could agree by chance.
 const FEWEST_COMPARED: usize = 5;
 
@@ -32,6 +31,9 @@ const START_SLACK_MILLISECONDS: u64 = 30_000;
 
 /// C2's queue holds compilations back, so ids do not start in order.
 const ID_SLACK: u32 = 2000;
+
+/// Threads may write in another order than they read the clock.
+const WRITE_SLACK_MILLISECONDS: i64 = 20;
 
 /// The weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,34 +58,29 @@ pub(super) struct Subject<'a> {
     /// By id.
     sightings: Vec<(u32, Sighting)>,
     decisions: u64,
-    /// The counts of two reasons that every kind of log has.
-    telling_counts: [u64; 2],
+    telling_counts: TellingCounts,
 }
 
-/// What two parts say of the compilations that both have.
-#[derive(Default)]
-struct Overlap {
-    common: usize,
-    same_method: usize,
-    both_started: usize,
-    /// For those that both have a time for.
-    time_differences: Vec<i64>,
-    /// How many times of starts and ends differ.
-    near_misses: usize,
-    /// Whether the times are on clocks that should agree.
-    has_one_clock: bool,
+/// The counts of two reasons that every kind of log has.
+#[derive(PartialEq, Eq)]
+struct TellingCounts {
+    too_large_for_c1: u64,
+    hot_too_big: u64,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(part: &'a Part, reasons: &[Reason], log: &'a Log) -> Self {
+    pub(super) fn new(part: &'a Part, reasons: &[Reason], log: &'a Log) -> Self {
         let mut sightings: Vec<_> = part
             .sightings
             .iter()
             .map(|(&id, &sighting)| (id, sighting))
             .collect();
         sightings.sort_unstable_by_key(|&(id, _)| id);
-        let telling_counts = [TOO_LARGE_FOR_C1, HOT_TOO_BIG]
-            .map(|text| part.count_of(|at| *reasons[at].text == *text));
+        let count = |text: &str| part.count_of(|reason| *reasons[reason].text == *text);
+        let telling_counts = TellingCounts {
+            too_large_for_c1: count(TOO_LARGE_FOR_C1),
+            hot_too_big: count(HOT_TOO_BIG),
+        };
         Self {
             part,
             log,
@@ -93,15 +90,15 @@ impl<'a> Subject<'a> {
         }
     }
 
-    pub fn has_events(&self) -> bool {
+    pub(super) fn has_events(&self) -> bool {
         self.decisions > 0 || !self.sightings.is_empty()
     }
 
-    pub fn is_anonymous(&self) -> bool {
+    pub(super) fn is_anonymous(&self) -> bool {
         self.part.process.is_none() && self.sightings.len() < FEWEST_COMPARED
     }
 
-    pub fn compare(&self, earlier: &Self) -> Evidence {
+    pub(super) fn compare(&self, earlier: &Self) -> Evidence {
         let (part, other) = (self.part, earlier.part);
         let has_same_process = match (part.process, other.process) {
             (Some(own), Some(others)) if own != others => return Evidence::Against,
@@ -133,7 +130,7 @@ impl<'a> Subject<'a> {
         if let Some(gap) = self.gap_after(earlier, &overlap) {
             return Evidence::Continues(Reverse(gap));
         }
-        let [too_large, _] = self.telling_counts;
+        let too_large = self.telling_counts.too_large_for_c1;
         // JDK 25 writes jit+inlining without decorators, so it looks like the kind that the JVM prints.
         let are_different_logs = part.kind != other.kind
             || (self.is_anonymous() != earlier.is_anonymous()
@@ -148,8 +145,8 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether `evidence` that this part belongs to a run could also come from a second run of the program.
-    pub fn is_guess(&self, evidence: Evidence) -> bool {
-        let [too_large, _] = self.telling_counts;
+    pub(super) fn is_guess(&self, evidence: Evidence) -> bool {
+        let too_large = self.telling_counts.too_large_for_c1;
         evidence == Evidence::SimilarEvents
             || (evidence == Evidence::SameCounts && too_large < FEWEST_CERTAIN as u64)
     }
@@ -188,78 +185,66 @@ impl<'a> Subject<'a> {
     }
 
     fn overlap(&self, other: &Self) -> Overlap {
-        let mut overlap = Overlap::default();
         let Some(&(first, _)) = other.sightings.first() else {
-            return overlap;
+            return Overlap::default();
         };
         let start = self.sightings.partition_point(|&(id, _)| id < first);
-        for (id, own) in &self.sightings[start..] {
-            let Some(others) = other.part.sightings.get(id) else {
-                continue;
-            };
-            overlap.common += 1;
-            overlap.same_method += usize::from(
-                self.log.methods[own.method].name == self.log.methods[others.method].name,
-            );
-            overlap.both_started += usize::from(own.has_start && others.has_start);
-            if let (Some(own), Some(others)) = (own.time, others.time) {
-                let (own, others) = on_one_clock((own, self.part), (others, other.part));
-                overlap.has_one_clock = is_date(own) == is_date(others);
-                overlap.time_differences.push(own.saturating_sub(others));
-                overlap.near_misses += usize::from(is_near_miss(own, others));
-            }
-            if let (Some(own), Some(others)) = (own.ended, others.ended) {
-                overlap.near_misses += usize::from(is_near_miss(own, others));
-            }
-            if overlap.common == MOST_COMPARED {
-                break;
-            }
+        Overlap::measure(
+            &self.sightings[start..],
+            self.part,
+            other.part,
+            &self.log.methods,
+        )
+    }
+
+    /// For parts that have too few times in common to compare.
+    fn compare_ids(&self, other: &Self, overlap: &Overlap) -> Evidence {
+        let are_pieces = self.is_same_kind_of_text(other) && overlap.both_started == 0;
+        if are_pieces {
+            return Evidence::None;
         }
-        overlap.time_differences.sort_unstable();
-        overlap
+        // One JVM has no cause to write the same log twice, and two runs with -Xbatch write equal ones.
+        if self.is_timeless_text()
+            && other.is_timeless_text()
+            && overlap.both_started >= FEWEST_COMPARED
+        {
+            return Evidence::Against;
+        }
+        if overlap.common >= FEWEST_COMPARED && overlap.same_method == overlap.common {
+            Evidence::SameEvents
+        } else {
+            Evidence::None
+        }
     }
 
     fn compare_times(&self, other: &Self, overlap: &Overlap) -> Evidence {
         let differences = &overlap.time_differences;
         if differences.len() < FEWEST_COMPARED {
-            let is_same =
-                overlap.common >= FEWEST_COMPARED && overlap.same_method == overlap.common;
-            let is_piece = self.part.kind.is_text_log()
-                && self.part.kind == other.part.kind
-                && overlap.both_started == 0;
-            // One JVM has no cause to write the same log twice, and two runs with -Xbatch write equal ones.
-            if !is_piece
-                && self.is_timeless_text()
-                && other.is_timeless_text()
-                && overlap.both_started >= FEWEST_COMPARED
-            {
-                return Evidence::Against;
-            }
-            return if is_same && !is_piece {
-                Evidence::SameEvents
-            } else {
-                Evidence::None
-            };
+            return self.compare_ids(other, overlap);
         }
-        let kinds = [self.part.kind, other.part.kind];
+        let has_recording = [self.part.kind, other.part.kind].contains(&FileKind::Recording);
         let median = differences[differences.len() / 2];
-        // Two files of one kind are copies or nothing. Two kinds read the clock one after the other.
-        let (expected, spread) = if kinds.contains(&FileKind::Recording) || !overlap.has_one_clock {
-            if overlap.has_one_clock && median.unsigned_abs() > DATE_SLACK_MILLISECONDS {
-                return Evidence::Against;
-            }
-            (median, 2)
-        } else if kinds[0] == kinds[1] {
-            (0, 0)
-        } else {
-            (0, 1)
+        if has_recording && overlap.has_one_clock && median.unsigned_abs() > DATE_SLACK_MILLISECONDS
+        {
+            return Evidence::Against;
+        }
+        let agree_within = |spread: u64, expected: i64| {
+            let near = differences
+                .iter()
+                .filter(|difference| difference.abs_diff(expected) <= spread);
+            is_most(near.count(), differences.len())
         };
-        let agreeing = differences
-            .iter()
-            .filter(|difference| difference.abs_diff(expected) <= spread)
-            .count();
-        let is_inexact_copy = spread == 0 && overlap.near_misses > 0;
-        if is_most(agreeing, differences.len()) && !is_inexact_copy {
+        let agree = if has_recording || !overlap.has_one_clock {
+            // Two clocks can only keep the same pace.
+            agree_within(2, median)
+        } else if self.part.kind == other.part.kind {
+            // Two files of one kind are copies or nothing.
+            agree_within(0, 0) && overlap.near_misses == 0
+        } else {
+            // Two kinds read the clock one after the other.
+            agree_within(1, 0)
+        };
+        if agree {
             Evidence::SameEvents
         } else if self.part.process.is_some() && other.part.process.is_some() {
             // The same process at the same time, on a machine that was too busy to keep the pace.
@@ -269,10 +254,16 @@ impl<'a> Subject<'a> {
         }
     }
 
+    fn is_same_kind_of_text(&self, other: &Self) -> bool {
+        self.part.kind.is_text_log() && self.part.kind == other.part.kind
+    }
+
     /// The time between the end of `earlier` and the start of this part, if this is the next piece of its log.
     fn gap_after(&self, earlier: &Self, overlap: &Overlap) -> Option<u64> {
-        let is_same_kind = self.part.kind.is_text_log() && self.part.kind == earlier.part.kind;
-        if !is_same_kind || overlap.both_started > 0 || overlap.same_method < overlap.common {
+        if !self.is_same_kind_of_text(earlier)
+            || overlap.both_started > 0
+            || overlap.same_method < overlap.common
+        {
             return None;
         }
         let follows_in_ids = match (self.started().next(), earlier.started().next_back()) {
@@ -282,21 +273,18 @@ impl<'a> Subject<'a> {
         if overlap.common == 0 && !follows_in_ids {
             return None;
         }
-        let first = self
-            .started()
-            .filter_map(|(_, sighting)| sighting.time)
-            .min();
-        let last = earlier
-            .started()
-            .filter_map(|(_, sighting)| sighting.time)
-            .max();
-        match (first, last) {
-            // Threads may write in another order than they read the clock.
-            (Some(first), Some(last)) => {
-                (first >= last.saturating_sub(20)).then_some(first.abs_diff(last))
+        match (self.start_times().min(), earlier.start_times().max()) {
+            (Some(first), Some(last)) if first < last.saturating_sub(WRITE_SLACK_MILLISECONDS) => {
+                None
             }
+            (Some(first), Some(last)) => Some(first.abs_diff(last)),
+            // Without times it may follow, but any piece with times fits better.
             _ => Some(u64::MAX),
         }
+    }
+
+    fn start_times(&self) -> impl Iterator<Item = i64> {
+        self.started().filter_map(|(_, sighting)| sighting.time)
     }
 
     fn is_timeless_text(&self) -> bool {
@@ -332,26 +320,8 @@ fn started_apart(a: &Part, b: &Part) -> bool {
     a_started.abs_diff(b_started) > slack
 }
 
-/// Whether two times differ, and not because the program's digits stand in front of one.
-fn is_near_miss(a: i64, b: i64) -> bool {
-    a != b && a.abs_diff(b) < a.min(b).unsigned_abs()
-}
-
 fn is_most(count: usize, all: usize) -> bool {
     count * 100 >= all * AGREEING_PERCENT
-}
-
-fn is_date(time: i64) -> bool {
-    time >= FIRST_DATE_MILLISECONDS
-}
-
-/// Turns an uptime into a date, if the other time is one and the JVM's start is known.
-fn on_one_clock(a: (i64, &Part), b: (i64, &Part)) -> (i64, i64) {
-    let dated = |(time, part): (i64, &Part), other: i64| match part.started {
-        Some(started) if is_date(other) && !is_date(time) => started.saturating_add(time),
-        _ => time,
-    };
-    (dated(a, b.0), dated(b, a.0))
 }
 
 #[cfg(test)]

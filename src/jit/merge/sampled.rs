@@ -5,15 +5,7 @@ use crate::jit::part::Part;
 use crate::jit::samples::{Sampler, Samples};
 
 pub(super) fn add(log: &mut Log, runs: &[Vec<Part>]) {
-    let best: Vec<Option<Sampler>> = runs
-        .iter()
-        .map(|run| {
-            run.iter()
-                .flat_map(|part| part.samples.keys())
-                .map(|&(sampler, _)| sampler)
-                .min()
-        })
-        .collect();
+    let best: Vec<Option<Sampler>> = runs.iter().map(|run| best_sampler(run)).collect();
     let has_native_samples = runs
         .iter()
         .flatten()
@@ -26,7 +18,8 @@ pub(super) fn add(log: &mut Log, runs: &[Vec<Part>]) {
 
     for ((jvm, run), best) in (0..).zip(runs).zip(best) {
         let chosen = best.filter(|sampler| sampler.is_wall_clock() != has_cpu_time);
-        let (mut kept, mut total) = (Vec::new(), Samples::default());
+        let mut kept = Vec::new();
+        let mut total = Samples::default();
         for (&(sampler, method), &samples) in run.iter().flat_map(|part| &part.samples) {
             if Some(sampler) == chosen {
                 kept.push((method, samples));
@@ -41,6 +34,11 @@ pub(super) fn add(log: &mut Log, runs: &[Vec<Part>]) {
         }
     }
     log.is_wall_clock = !has_cpu_time && !log.samples.is_empty();
+}
+
+fn best_sampler(run: &[Part]) -> Option<Sampler> {
+    let keys = run.iter().flat_map(|part| part.samples.keys());
+    keys.map(|&(sampler, _)| sampler).min()
 }
 
 /// Scales weights so that they add up to a million for each sample, since time and cycles cannot be added.

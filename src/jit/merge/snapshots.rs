@@ -4,20 +4,9 @@ use crate::jit::file::{FileKind, FileSummary};
 use crate::jit::part::Part;
 
 pub(super) fn drop_old(run: &mut [Part], files: &mut [FileSummary]) {
-    // Ids and peaks only grow. Of equals, `max_by_key` takes the last, which is the latest within one file.
-    let latest_list = latest(run, |part| {
-        part.sightings
-            .keys()
-            .max()
-            .filter(|_| part.kind == FileKind::CodeList)
-            .copied()
-    });
-    let latest_heaps = latest(run, |part| {
-        part.heaps
-            .iter()
-            .map(|heap| heap.max_used)
-            .reduce(u64::saturating_add)
-    });
+    // Ids and peaks only grow.
+    let latest_list = latest(run, highest_listed_id);
+    let latest_heaps = latest(run, peak_of_heaps);
     let kept_files = [latest_list, latest_heaps].map(|position| Some(run[position?].file));
 
     for (position, part) in run.iter_mut().enumerate() {
@@ -36,6 +25,21 @@ pub(super) fn drop_old(run: &mut [Part], files: &mut [FileSummary]) {
     }
 }
 
+fn highest_listed_id(part: &Part) -> Option<u32> {
+    if part.kind != FileKind::CodeList {
+        return None;
+    }
+    part.sightings.keys().max().copied()
+}
+
+fn peak_of_heaps(part: &Part) -> Option<u64> {
+    part.heaps
+        .iter()
+        .map(|heap| heap.max_used)
+        .reduce(u64::saturating_add)
+}
+
+/// Of equals it takes the last, which is the latest within one file.
 fn latest<T: Ord>(run: &[Part], age_of_jvm: impl Fn(&Part) -> Option<T>) -> Option<usize> {
     let dated = run
         .iter()

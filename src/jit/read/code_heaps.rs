@@ -8,8 +8,8 @@
 //! A log may show the heaps after every compilation. Only the last figures of each are kept.
 
 use super::numbers::hexadecimal;
-use crate::jit::file::Heap;
 use crate::jit::reading::Reading;
+use crate::jit::records::HeapRecord;
 
 const UNSEGMENTED: &str = "code cache";
 
@@ -31,20 +31,16 @@ pub(super) fn read_line(reading: &mut Reading, line: &str) -> Option<()> {
         }
         None => return None,
     };
-    let mut numbers = figures
-        .split("Kb")
-        .map(|figure| figure.rsplit('=').next()?.parse().ok());
-    let (size, used, max_used, free) = (
-        numbers.next()??,
-        numbers.next()??,
-        numbers.next()??,
-        numbers.next()??,
-    );
+    let mut figures = figures.split("Kb");
+    let mut next_figure = || figures.next()?.rsplit('=').next()?.parse().ok();
+    let size = next_figure()?;
+    let used = next_figure()?;
+    let max_used = next_figure()?;
+    let free = next_figure()?;
     remove_recent(heaps, |earlier| {
         earlier.name == name && earlier.addresses.is_empty()
     });
-    heaps.push(Heap {
-        jvm: 0,
+    heaps.push(HeapRecord {
         name: name.to_owned(),
         size,
         used,
@@ -56,26 +52,27 @@ pub(super) fn read_line(reading: &mut Reading, line: &str) -> Option<()> {
 }
 
 /// Heaps at other addresses are those of another JVM that wrote to the same file.
-fn read_bounds(heaps: &mut Vec<Heap>, line: &str) -> Option<()> {
-    let bounds = line
+fn read_bounds(heaps: &mut Vec<HeapRecord>, line: &str) -> Option<()> {
+    let (_, bounds) = line
         .trim_ascii_end()
         .strip_suffix(']')?
-        .split_once("bounds [")?
-        .1;
-    let mut bounds = bounds.split(',').map(hexadecimal);
-    let addresses = bounds.next()??..bounds.next_back()??;
+        .split_once("bounds [")?;
+    // Between the two stands the end of what is committed.
+    let (low, _) = bounds.split_once(',')?;
+    let (_, high) = bounds.rsplit_once(',')?;
+    let addresses = hexadecimal(low)?..hexadecimal(high)?;
     let latest = heaps.pop()?;
     remove_recent(heaps, |earlier| {
         earlier.name == latest.name && earlier.addresses == addresses
     });
-    heaps.push(Heap {
+    heaps.push(HeapRecord {
         addresses,
         ..latest
     });
     Some(())
 }
 
-fn remove_recent(heaps: &mut Vec<Heap>, is_outdated: impl Fn(&Heap) -> bool) {
+fn remove_recent(heaps: &mut Vec<HeapRecord>, is_outdated: impl Fn(&HeapRecord) -> bool) {
     let first = heaps.len().saturating_sub(HEAPS_OF_A_JVM);
     if let Some(position) = heaps[first..].iter().position(is_outdated) {
         heaps.remove(first + position);

@@ -21,6 +21,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::error::Error;
 use super::file::FileKind;
+use super::jfr_format;
 use super::reading::Reading;
 pub use stream::LONGEST_LINE;
 use stream::{WithoutNuls, bounded, for_each_line, peek};
@@ -62,13 +63,12 @@ pub(super) fn any_kind(reading: &mut Reading, source: &mut dyn Read) -> Result<(
 }
 
 fn unpacked_kind(reading: &mut Reading, head: &[u8], source: &mut dyn Read) -> Result<(), Error> {
-    let name = reading.file.path.file_name().unwrap_or_default();
     // A compiler thread that had no work leaves an empty file.
-    if head.is_empty() && name.as_encoded_bytes().starts_with(b"hs_c") {
+    if head.is_empty() && reading.file.name().starts_with("hs_c") {
         reading.part.kind = FileKind::ThreadLog;
         return Ok(());
     }
-    if head.starts_with(jfr::MAGIC) {
+    if head.starts_with(jfr_format::MAGIC) {
         return jfr::read(reading, source);
     }
     if let Some((_, advice)) = OTHER_FORMATS

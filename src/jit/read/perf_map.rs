@@ -22,13 +22,7 @@ pub(super) fn recognises(head: &str) -> bool {
 }
 
 pub(super) fn start(reading: &mut Reading) {
-    let name = reading
-        .file
-        .path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    reading.part.process = process_in_name(name.trim_end_matches(".gz"));
+    reading.part.process = process_in_name(reading.file.name().trim_end_matches(".gz"));
     reading.part.kind = FileKind::PerfMap;
 }
 

@@ -15,7 +15,7 @@ use super::{perf_map, symbol};
 use crate::jit::file::FileKind;
 use crate::jit::methods::Methods;
 use crate::jit::reading::Reading;
-use crate::jit::samples::{NATIVE, NativeSample};
+use crate::jit::samples::{NATIVE, NativeSample, pseudo_method};
 
 /// A shorter number with nothing before it to say otherwise is a thread's id.
 const SHORTEST_ADDRESS: usize = 6;
@@ -31,21 +31,24 @@ pub(super) fn recognises(head: &str) -> bool {
         head.lines()
             .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
     };
-    let is_telling = |line: &&str| {
-        let parsed = Line::parse(line);
-        let is_in_chain = line.starts_with('\t');
-        let Some(frame) = (if is_in_chain {
-            Frame::parse(line)
-        } else {
-            parsed.frame
-        }) else {
-            return false;
-        };
-        let is_placed = parsed.time.is_some() || is_in_chain;
-        frame.address_length >= UNMISTAKABLE_ADDRESS || (is_placed && frame.file.is_some())
-    };
     let has_log_lines = head.contains(" bytes)");
-    !has_log_lines && 4 * lines().filter(is_telling).count() > lines().count()
+    !has_log_lines && 4 * lines().filter(|line| is_telling(line)).count() > lines().count()
+}
+
+/// Whether a line can hardly be anything but a sample or a frame.
+fn is_telling(line: &str) -> bool {
+    let parsed = Line::parse(line);
+    let is_in_chain = line.starts_with('\t');
+    let frame = if is_in_chain {
+        Frame::parse(line)
+    } else {
+        parsed.frame
+    };
+    let Some(frame) = frame else {
+        return false;
+    };
+    let is_placed = parsed.time.is_some() || is_in_chain;
+    frame.address_length >= UNMISTAKABLE_ADDRESS || (is_placed && frame.file.is_some())
 }
 
 #[derive(Default)]
@@ -57,7 +60,7 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn read_line(&mut self, methods: &mut Methods, line: &str) {
+    pub(super) fn read_line(&mut self, methods: &mut Methods, line: &str) {
         if line.starts_with('#') {
             return;
         }
@@ -101,12 +104,14 @@ impl Reader {
         let event = line.event.unwrap_or_default();
         match self.by_event.get_mut(event) {
             Some(samples) => samples.push(sample),
-            None => drop(self.by_event.insert(event.to_owned(), vec![sample])),
+            None => {
+                self.by_event.insert(event.to_owned(), vec![sample]);
+            }
         }
     }
 
     /// Keeps the samples of the event that measures CPU time best. Those of different events cannot be added.
-    pub fn finish(mut self, reading: &mut Reading) {
+    pub(super) fn finish(mut self, reading: &mut Reading) {
         self.read_line(&mut reading.methods, "");
         reading.part.kind = FileKind::Profile;
         let rank = |event: &str| {
@@ -141,7 +146,8 @@ impl<'a> Line<'a> {
     fn parse(text: &'a str) -> Self {
         let mut line = Self::default();
         // The latest two numbers of the current run, each as the text from there on.
-        let (mut earlier, mut latest): (Option<&str>, Option<&str>) = (None, None);
+        let mut earlier: Option<&str> = None;
+        let mut latest: Option<&str> = None;
         let mut rest = text.trim();
         while !rest.is_empty() {
             let (word, after) = first_word(rest);
@@ -154,9 +160,9 @@ impl<'a> Line<'a> {
                 && word.starts_with(char::is_alphabetic)
             {
                 line.event = Some(word);
-                line.period = latest.and_then(|number| first_word(number).0.parse().ok());
+                line.period = latest.and_then(leading_period);
                 (earlier, latest) = (None, None);
-            } else if let Some(process) = process_of_ids(word).filter(|_| !is_past_ids) {
+            } else if !is_past_ids && let Some(process) = process_of_ids(word) {
                 line.process = Some(process);
             } else if is_address(word, is_past_ids) {
                 (earlier, latest) = (latest, Some(rest));
@@ -169,18 +175,19 @@ impl<'a> Line<'a> {
             rest = after;
         }
         // After a time, one short decimal number and no symbol is the period of a sample with a call chain.
-        let lone_period = latest
-            .filter(|_| earlier.is_none())
-            .filter(|number| number.len() < UNMISTAKABLE_ADDRESS);
-        if let Some(period) = lone_period
-            .and_then(|number| number.parse().ok())
-            .filter(|_| line.event.is_none())
+        if earlier.is_none()
+            && line.event.is_none()
+            && let Some(number) = latest
+            && number.len() < UNMISTAKABLE_ADDRESS
+            && let Ok(period) = number.parse()
         {
-            line.period = line.time.and(Some(period));
+            if line.time.is_some() {
+                line.period = Some(period);
+            }
             return line;
         }
         if line.time.is_some() && line.period.is_none() {
-            line.period = earlier.and_then(|number| first_word(number).0.parse().ok());
+            line.period = earlier.and_then(leading_period);
         }
         line.frame = latest.and_then(Frame::parse);
         line
@@ -190,6 +197,11 @@ impl<'a> Line<'a> {
 fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
     (word, rest.trim_start())
+}
+
+fn leading_period(text: &str) -> Option<u64> {
+    let (word, _) = first_word(text);
+    word.parse().ok()
 }
 
 /// A short word that starts with a letter, such as `add`, is a symbol or a thread's name.
@@ -263,12 +275,13 @@ impl<'a> Frame<'a> {
             // The address may still lie in known code, which then counts.
             sample.method = self.symbol.map(|symbol| {
                 symbol::certain_method(methods, symbol)
-                    .unwrap_or_else(|| methods.id(NATIVE, "", None, None))
+                    .unwrap_or_else(|| pseudo_method(methods, NATIVE))
             });
             return;
         };
         let name = file.rsplit('/').next().unwrap_or(file);
-        let (mapped, injected) = (perf_map::process_in_name(name), process_of_injected(name));
+        let mapped = perf_map::process_in_name(name);
+        let injected = process_of_injected(name);
         let is_anonymous = ["[unknown]", "//anon", "[JIT]"]
             .iter()
             .any(|start| file.starts_with(start));
@@ -300,9 +313,6 @@ fn split_file(text: &str) -> (&str, Option<&str>) {
 
 /// From `jitted-1234-56.so`, which `perf inject --jit` makes for each compilation.
 fn process_of_injected(name: &str) -> Option<u32> {
-    name.strip_prefix("jitted-")?
-        .split_once('-')?
-        .0
-        .parse()
-        .ok()
+    let (process, _) = name.strip_prefix("jitted-")?.split_once('-')?;
+    process.parse().ok()
 }

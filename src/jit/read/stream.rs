@@ -79,7 +79,7 @@ pub(super) struct WithoutNuls<R> {
 }
 
 impl<R> WithoutNuls<R> {
-    pub fn new(source: R) -> Self {
+    pub(super) fn new(source: R) -> Self {
         Self { source, hole: 0 }
     }
 }

@@ -24,7 +24,11 @@ pub(super) fn generated_code(methods: &mut Methods, symbol: &str) -> MethodId {
 pub(super) fn certain_method(methods: &mut Methods, symbol: &str) -> Option<MethodId> {
     let name = JavaName::parse(symbol)?;
     let is_java = symbol.contains(';') || name.class.contains('.') || !symbol.contains("::");
-    is_java.then(|| name.id(methods))
+    if is_java {
+        Some(name.id(methods))
+    } else {
+        None
+    }
 }
 
 struct JavaName<'a> {
@@ -58,7 +62,11 @@ impl<'a> JavaName<'a> {
         Some(Self {
             class,
             name,
-            descriptor: (!descriptor.is_empty()).then(|| descriptor.to_owned()),
+            descriptor: if descriptor.is_empty() {
+                None
+            } else {
+                Some(descriptor.to_owned())
+            },
         })
     }
 

@@ -14,7 +14,7 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn read_line(&mut self, reading: &mut Reading, line: &str) {
+    pub(super) fn read_line(&mut self, reading: &mut Reading, line: &str) {
         self.line_number += 1;
         let kind = if code_list::read_line(reading, line).is_some() {
             FileKind::CodeList

@@ -1,6 +1,8 @@
 //! Tables exported by Xcode's `xctrace`, and its table of contents.
 //!
-//! An element appears once with an `id`, and later as a `ref` to that.
+//! An element appears once with an `id`, and later as a `ref` to that. So each element is summed up
+//! as the facts that it gives about a sample. When it closes, those are stored under its id and handed
+//! to its parent, which keeps the first of each kind. A `<row>` that closes is a sample.
 
 use std::io::BufRead;
 
@@ -38,27 +40,29 @@ pub struct TraceContents {
 impl TraceContents {
     /// Reads the first run.
     pub fn read(source: &mut dyn BufRead) -> Result<Self, Error> {
-        let (mut contents, mut is_date) = (Self::default(), false);
+        let mut contents = Self::default();
+        let mut is_in_date = false;
         for_each_event(source, |event| match event {
             Event::Start(tag) | Event::Empty(tag) => {
-                let [schema, process, status] =
-                    attributes(&tag, ["schema", "pid", "return-exit-status"]);
-                contents.schema = SCHEMAS
-                    .into_iter()
-                    .find(|known| [schema, contents.schema].contains(&Some(known)));
-                contents.process = contents.process.or(number(process));
-                contents.exit_status = contents.exit_status.or(number(status));
-                is_date = tag.name().0 == "start-date";
+                contents.read_tag(&tag);
+                is_in_date = tag.name().0 == "start-date";
             }
-            Event::Text(text) if is_date && contents.started.is_none() => {
-                contents.started = text
-                    .parse::<jiff::Timestamp>()
-                    .ok()
-                    .map(|date| date.as_millisecond());
+            Event::Text(text) if is_in_date && contents.started.is_none() => {
+                if let Ok(date) = text.parse::<jiff::Timestamp>() {
+                    contents.started = Some(date.as_millisecond());
+                }
             }
             _ => {}
         })?;
         Ok(contents)
+    }
+
+    fn read_tag(&mut self, tag: &BytesStart<'_>) {
+        let [schema, process, status] = attributes(tag, ["schema", "pid", "return-exit-status"]);
+        let is_seen = |known: &&str| schema == Some(known) || self.schema == Some(known);
+        self.schema = SCHEMAS.into_iter().find(is_seen);
+        self.process = self.process.or(number(process));
+        self.exit_status = self.exit_status.or(number(status));
     }
 }
 
@@ -106,7 +110,20 @@ enum Role {
     Other,
 }
 
-struct Open {
+impl Role {
+    fn of(element: &str) -> Self {
+        match element {
+            "row" => Self::Row,
+            "sample-time" => Self::Time,
+            "weight" | "cycle-weight" => Self::Weight,
+            "pid" => Self::Process,
+            "text-addresses" => Self::Addresses,
+            _ => Self::Other,
+        }
+    }
+}
+
+struct OpenElement {
     id: Option<u64>,
     role: Role,
     facts: Facts,
@@ -117,8 +134,11 @@ const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
 struct Table {
+    /// The elements that have closed, by id.
     known: foldhash::HashMap<u64, Facts>,
-    open: Vec<Open>,
+    /// Outermost first.
+    open: Vec<OpenElement>,
+    /// The name of the table, if it is not one of samples.
     other_schema: Option<String>,
     is_whole: bool,
 }
@@ -153,82 +173,74 @@ impl Table {
     fn start(&mut self, tag: &BytesStart<'_>) {
         let [id, reference, name, address, shown] =
             attributes(tag, ["id", "ref", "name", "addr", "fmt"]);
-        let mut facts = number(reference)
-            .and_then(|id: u64| self.known.get(&id).copied())
-            .unwrap_or_default();
-        // Generated code has its address for a name.
-        let has_symbol = |name: Option<&str>| name.map(|name| !name.starts_with("0x"));
-        let role = match tag.name().0 {
-            "row" => Role::Row,
-            "sample-time" => Role::Time,
-            "weight" | "cycle-weight" => Role::Weight,
-            "pid" => Role::Process,
-            "text-addresses" => Role::Addresses,
-            other => {
-                match (other, self.open.last_mut()) {
-                    ("frame", _) => {
-                        facts = facts.or(Facts {
-                            address: address.and_then(hexadecimal),
-                            is_native: has_symbol(name),
-                            ..facts
-                        })
-                    }
-                    // Before Xcode 14.3, the top frame's name is only here.
-                    ("backtrace", _) => facts.is_native = facts.is_native.or(has_symbol(shown)),
-                    ("binary", Some(frame)) => frame.facts.is_native = Some(true),
-                    ("schema", _) => {
-                        self.other_schema = name
-                            .filter(|name| !SCHEMAS.contains(name))
-                            .map(str::to_owned)
-                    }
-                    _ => {}
-                }
-                Role::Other
+        let referred = number(reference).and_then(|id: u64| self.known.get(&id));
+        let mut facts = referred.copied().unwrap_or_default();
+        match tag.name().0 {
+            "frame" => {
+                facts.address = facts.address.or(address.and_then(hexadecimal));
+                facts.is_native = facts.is_native.or(name.map(is_symbol));
             }
-        };
-        self.open.push(Open {
+            // Before Xcode 14.3, the top frame's name is only here.
+            "backtrace" => facts.is_native = facts.is_native.or(shown.map(is_symbol)),
+            "binary" => {
+                if let Some(frame) = self.open.last_mut() {
+                    frame.facts.is_native = Some(true);
+                }
+            }
+            "schema" => {
+                self.other_schema = name
+                    .filter(|name| !SCHEMAS.contains(name))
+                    .map(str::to_owned);
+            }
+            _ => {}
+        }
+        self.open.push(OpenElement {
             id: number(id),
-            role,
+            role: Role::of(tag.name().0),
             facts,
         });
     }
 
     fn text(&mut self, text: &str) {
-        let (Some(Open { role, facts, .. }), first) =
-            (self.open.last_mut(), text.split_whitespace().next())
-        else {
+        let Some(element) = self.open.last_mut() else {
             return;
         };
-        match role {
-            Role::Time => facts.time = number(first),
-            Role::Weight => facts.weight = number(first),
-            Role::Process => facts.process = number(first),
-            Role::Addresses => facts.address = number(first),
+        let first_word = text.split_whitespace().next();
+        match element.role {
+            Role::Time => element.facts.time = number(first_word),
+            Role::Weight => element.facts.weight = number(first_word),
+            Role::Process => element.facts.process = number(first_word),
+            Role::Addresses => element.facts.address = number(first_word),
             Role::Row | Role::Other => {}
         }
     }
 
     fn end(&mut self, reading: &mut Reading) {
-        let Some(Open { id, role, facts }) = self.open.pop() else {
+        let Some(OpenElement { id, role, facts }) = self.open.pop() else {
             return;
         };
-        self.known.extend(id.map(|id| (id, facts)));
-        if let (Role::Row, Some(time), None) = (role, facts.time, &self.other_schema) {
-            let (weight, address, is_native) = (
-                facts.weight.unwrap_or(1),
-                facts.address.unwrap_or(0),
-                facts.is_native == Some(true),
-            );
+        if let Some(id) = id {
+            self.known.insert(id, facts);
+        }
+        if role == Role::Row
+            && self.other_schema.is_none()
+            && let Some(time) = facts.time
+        {
             reading.add_native_sample(NativeSample {
                 process: facts.process,
                 time,
-                weight,
-                address,
-                is_native,
+                weight: facts.weight.unwrap_or(1),
+                address: facts.address.unwrap_or(0),
+                is_native: facts.is_native == Some(true),
                 ..NativeSample::default()
             });
         } else if let Some(parent) = self.open.last_mut() {
             parent.facts = parent.facts.or(facts);
         }
     }
+}
+
+/// Generated code has its address for a name.
+fn is_symbol(name: &str) -> bool {
+    !name.starts_with("0x")
 }

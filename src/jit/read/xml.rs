@@ -16,11 +16,9 @@ pub(super) fn for_each_event(
     let mut reader = quick_xml::Reader::from_reader(source);
     let config = reader.config_mut();
     // A compilation that bails out leaves its elements open.
-    (
-        config.check_end_names,
-        config.allow_unmatched_ends,
-        config.allow_dangling_amp,
-    ) = (false, true, true);
+    config.check_end_names = false;
+    config.allow_unmatched_ends = true;
+    config.allow_dangling_amp = true;
     config.trim_text_start = true;
     let mut buffer = Vec::new();
     loop {
@@ -61,19 +59,29 @@ pub(super) fn attributes<'a, const N: usize>(
     tag: &'a BytesStart<'_>,
     names: [&str; N],
 ) -> [Option<&'a str>; N] {
-    let (mut values, mut missing) = ([None; N], N);
+    let mut values = [None; N];
+    let mut missing = N;
     for attribute in tag.attributes().with_checks(false).map_while(Result::ok) {
-        if let (Some(position), Cow::Borrowed(value)) = (
-            names.iter().position(|name| *name == attribute.key.0),
-            attribute.value,
-        ) {
-            missing -= usize::from(values[position].replace(value).is_none());
+        if let Some(position) = names.iter().position(|name| *name == attribute.key.0)
+            && let Cow::Borrowed(value) = attribute.value
+        {
+            if values[position].is_none() {
+                missing -= 1;
+            }
+            values[position] = Some(value);
             if missing == 0 {
                 break;
             }
         }
     }
     values
+}
+
+/// The value of one attribute, still escaped.
+#[inline]
+pub(super) fn attribute<'a>(tag: &'a BytesStart<'_>, name: &str) -> Option<&'a str> {
+    let [value] = attributes(tag, [name]);
+    value
 }
 
 pub(super) fn number<T: FromStr>(value: Option<&str>) -> Option<T> {

@@ -4,11 +4,12 @@ use jfrs::reader::ChunkHeader;
 use jfrs::reader::event::Accessor;
 
 use super::fields::{flag, method, number, text};
-use crate::jit::compilation::{Compilation, Compiler, Outcome};
+use crate::jit::compilation::{Compiler, Outcome};
 use crate::jit::decision::Decision;
 use crate::jit::methods::{MethodId, Methods};
 use crate::jit::reading::{Call, Reading};
 use crate::jit::reasons;
+use crate::jit::records::CompilationRecord;
 
 struct InliningEvent<'a>(&'a Accessor<'a>);
 
@@ -55,6 +56,7 @@ pub(super) fn decision(reading: &mut Reading, event: &Accessor<'_>, clock: &Chun
 }
 
 pub(super) fn compilation(reading: &mut Reading, event: &Accessor<'_>, clock: &ChunkHeader) {
+    // Some JDKs misspell the name.
     let has_code = flag(event, "succeded").or_else(|| flag(event, "succeeded"));
     let method = method(&mut reading.methods, event, "method");
     let (Some(id), Some(method), Some(has_code)) = (number(event, "compileId"), method, has_code)
@@ -66,7 +68,7 @@ pub(super) fn compilation(reading: &mut Reading, event: &Accessor<'_>, clock: &C
         .or_else(|| text(event, &["compiler", "compiler"]))
         .and_then(Compiler::named);
     reading.saw_start(id, method, date(event, clock));
-    reading.compile(Compilation {
+    reading.compile(CompilationRecord {
         compiler: named
             .or_else(|| thread_compiler(event))
             .or(tier.map(Compiler::of_tier)),
@@ -81,7 +83,7 @@ pub(super) fn compilation(reading: &mut Reading, event: &Accessor<'_>, clock: &C
             .map(|ticks| (seconds(ticks, clock) * 1e6).round() as u32),
         inlined_bytes: number(event, "inlinedBytes").filter(|_| has_code),
         machine_code: number(event, "codeSize").filter(|_| has_code),
-        ..Compilation::new(id, method)
+        ..CompilationRecord::new(id, method)
     });
 }
 

@@ -12,40 +12,19 @@ use jfrs::reader::event::Accessor;
 
 use crate::jit::error::Error;
 use crate::jit::file::{FileKind, Origin};
+use crate::jit::jfr_format::{HEADER_LENGTH, Header};
 use crate::jit::part::Chunk;
 use crate::jit::reading::Reading;
 use fields::{number, text};
 use sample_events::SampleReader;
-use validate::HEADER_LENGTH;
-
-pub(super) const MAGIC: &[u8] = b"FLR\0";
 
 /// The JVM starts a new chunk every 12 MB or so.
 const CHUNK_BYTES: u64 = 1 << 30;
 
-/// What the header of a chunk says of its state.
-struct Header {
-    size: u64,
-    has_metadata: bool,
-    /// The JVM was still writing it. The size is then that of its last flush.
-    is_unfinished: bool,
-}
-
-impl Header {
-    fn parse(bytes: &[u8]) -> Option<Self> {
-        let bytes = bytes.first_chunk::<HEADER_LENGTH>()?;
-        let number = |at: usize| Some(u64::from_be_bytes(*bytes[at..].first_chunk()?));
-        Some(Self {
-            size: number(8)?,
-            has_metadata: number(24)? != 0,
-            is_unfinished: bytes[64] != 0,
-        })
-    }
-}
-
 pub(super) fn read(reading: &mut Reading, source: &mut dyn Read) -> Result<(), Error> {
     reading.file.kind = FileKind::Recording;
-    let (mut chunk, mut position) = (Vec::new(), 0);
+    let mut chunk = Vec::new();
+    let mut position = 0;
     loop {
         chunk.clear();
         if source.take(HEADER_LENGTH as u64).read_to_end(&mut chunk)? == 0 {
@@ -53,7 +32,7 @@ pub(super) fn read(reading: &mut Reading, source: &mut dyn Read) -> Result<(), E
         }
         let fault = |cause: &str| Error::At(position, cause.to_owned());
         let header = Header::parse(&chunk).ok_or_else(|| fault("the recording is cut off"))?;
-        if !header.has_metadata {
+        if header.metadata == 0 {
             // `record` says itself which JVMs left no samples.
             return match reading.file.origin {
                 Origin::Record => Ok(()),
@@ -73,12 +52,9 @@ pub(super) fn read(reading: &mut Reading, source: &mut dyn Read) -> Result<(), E
         if chunk.len() as u64 != header.size {
             return Err(fault("the recording is cut off"));
         }
-        if validate::validate(&mut chunk)
-            .and_then(|()| read_chunk(reading, &chunk))
-            .is_none()
-        {
-            return Err(fault("this chunk of the recording is damaged"));
-        }
+        let damaged = || fault("this chunk of the recording is damaged");
+        validate::validate(&mut chunk, &header).ok_or_else(damaged)?;
+        read_chunk(reading, &chunk).ok_or_else(damaged)?;
         reading.end_part();
         if header.is_unfinished {
             return Ok(());
@@ -90,15 +66,9 @@ pub(super) fn read(reading: &mut Reading, source: &mut dyn Read) -> Result<(), E
 fn read_chunk(reading: &mut Reading, bytes: &[u8]) -> Option<()> {
     let (mut reader, chunk) = JfrReader::new(Cursor::new(bytes)).chunks().next()?.ok()?;
     reading.part.kind = FileKind::Recording;
-    reading.part.process = process_in_name(
-        &reading
-            .file
-            .path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy(),
-    );
-    let (mut samples, mut events) = (SampleReader::new(&chunk), 0);
+    reading.part.process = process_in_name(&reading.file.name());
+    let mut samples = SampleReader::new(&chunk);
+    let mut events = 0;
     for event in reader.events(&chunk) {
         let event = event.ok()?;
         let value = event.value();

@@ -9,7 +9,7 @@ use super::fields::{field, method, number, text};
 use crate::jit::file::Origin;
 use crate::jit::methods::MethodId;
 use crate::jit::reading::Reading;
-use crate::jit::samples::{NATIVE, Sampler, Samples, UNRESOLVED};
+use crate::jit::samples::{NATIVE, Sampler, Samples, UNRESOLVED, pseudo_method};
 
 /// What async-profiler writes as the descriptor of a function that is not Java.
 const NO_DESCRIPTOR: &str = "()L;";
@@ -35,7 +35,7 @@ struct Stack {
 }
 
 impl SampleReader {
-    pub fn new(chunk: &Chunk) -> Self {
+    pub(super) fn new(chunk: &Chunk) -> Self {
         let is_async_profiler = chunk
             .metadata
             .type_pool
@@ -65,7 +65,7 @@ impl SampleReader {
         }
     }
 
-    pub fn read(&mut self, reading: &mut Reading, name: &str, event: &Accessor<'_>) {
+    pub(super) fn read(&mut self, reading: &mut Reading, name: &str, event: &Accessor<'_>) {
         let Some(sampler) = self.sampler(name, event) else {
             return;
         };
@@ -109,7 +109,7 @@ impl SampleReader {
         }
     }
 
-    pub fn finish(self, reading: &mut Reading) {
+    pub(super) fn finish(self, reading: &mut Reading) {
         reading.part.is_start_rough = self.is_async_profiler;
         for stack in self.stacks.into_values() {
             for method in stack.methods {
@@ -137,7 +137,7 @@ impl Stack {
         let top = frames().next();
         let top_method = match &top {
             Some(top) if text(top, &["method", "descriptor", "string"]) == Some(NO_DESCRIPTOR) => {
-                Some(reading.pseudo_method(NATIVE))
+                Some(pseudo_method(&mut reading.methods, NATIVE))
             }
             Some(top) => method(&mut reading.methods, top, "method"),
             None => None,
@@ -154,7 +154,7 @@ impl Stack {
             outermost_first.find(|method| method.is_of_recorder() || !method.is_of_jdk());
         let is_our_profilers = first_actor.is_some_and(|method| method.is_of_recorder());
         Self {
-            top: top_method.unwrap_or_else(|| reading.pseudo_method(UNRESOLVED)),
+            top: top_method.unwrap_or_else(|| pseudo_method(&mut reading.methods, UNRESOLVED)),
             is_interpreted: top
                 .is_some_and(|top| text(&top, &["type", "description"]) == Some("Interpreted")),
             is_our_profilers,

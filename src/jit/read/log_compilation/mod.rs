@@ -14,12 +14,13 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::numbers::{hexadecimal, seconds_as_milliseconds};
 use super::text;
-use super::xml::{attributes, for_each_event, number, unescape};
-use crate::jit::compilation::{Compilation, Compiler, Outcome};
+use super::xml::{attribute, attributes, for_each_event, number, unescape};
+use crate::jit::compilation::{Compiler, Outcome};
 use crate::jit::error::Error;
 use crate::jit::file::{FileKind, Origin};
 use crate::jit::part::Part;
 use crate::jit::reading::Reading;
+use crate::jit::records::CompilationRecord;
 use crate::jit::settings;
 use task::Task;
 
@@ -33,11 +34,12 @@ const TELLING_TAGS: [&str; 5] = [
 ];
 
 pub(super) fn recognises(head: &str) -> bool {
-    head.lines().any(|line| {
-        TELLING_TAGS
-            .iter()
-            .any(|tag| line.trim_start().starts_with(tag))
-    }) || head.trim_start().starts_with("<?xml") && head.contains("<hotspot_log")
+    let has_telling_tag = head
+        .lines()
+        .map(str::trim_start)
+        .any(|line| TELLING_TAGS.iter().any(|tag| line.starts_with(tag)));
+    let is_xml = head.trim_start().starts_with("<?xml");
+    has_telling_tag || (is_xml && head.contains("<hotspot_log"))
 }
 
 pub(super) fn read(reading: &mut Reading, source: &mut dyn BufRead) -> Result<(), Error> {
@@ -139,14 +141,14 @@ impl Reader {
             "task_queued" if reading.file.origin == Origin::Record => {
                 queued(reading, tag, self.writer)
             }
-            "writer" => self.writer = number(attributes(tag, ["thread"])[0]).unwrap_or(0),
+            "writer" => self.writer = number(attribute(tag, "thread")).unwrap_or(0),
             "nmethod" => {
                 if let Some(compilation) = installed_code(reading, tag) {
                     reading.compile(compilation);
                 }
             }
             "make_not_entrant" => {
-                if let Some(id) = number(attributes(tag, ["compile_id"])[0]) {
+                if let Some(id) = number(attribute(tag, "compile_id")) {
                     reading.discard(id);
                 }
             }
@@ -166,11 +168,12 @@ impl Reader {
                 reading.part.process = reading.part.process.or(number(process));
             }
             "thread_logfile" => {
-                let [name] = attributes(tag, ["filename"]);
-                reading
-                    .file
-                    .thread_logs
-                    .extend(name.map(|name| unescape(name).into_owned().into()));
+                if let Some(name) = attribute(tag, "filename") {
+                    reading
+                        .file
+                        .thread_logs
+                        .push(unescape(name).into_owned().into());
+                }
             }
             // The JVM is appending the thread logs, and deletes each as it goes.
             "compilation_log" => reading.file.thread_logs.clear(),
@@ -216,7 +219,7 @@ fn queued(reading: &mut Reading, tag: &BytesStart<'_>, thread: u64) {
     }
 }
 
-fn installed_code(reading: &mut Reading, tag: &BytesStart<'_>) -> Option<Compilation> {
+fn installed_code(reading: &mut Reading, tag: &BytesStart<'_>) -> Option<CompilationRecord> {
     let [
         id,
         kind,
@@ -244,7 +247,7 @@ fn installed_code(reading: &mut Reading, tag: &BytesStart<'_>) -> Option<Compila
     let method = spelling::method(&mut reading.methods, spelled?, number(bytes))?;
     let entry = entry.and_then(hexadecimal);
     let is_wrapper = kind == Some("c2n") || tier == Some("0");
-    Some(Compilation {
+    Some(CompilationRecord {
         compiler: if is_wrapper {
             Some(Compiler::Native)
         } else {
@@ -257,7 +260,7 @@ fn installed_code(reading: &mut Reading, tag: &BytesStart<'_>) -> Option<Compila
         invocations: number(count),
         address: entry.and_then(|entry| entry.try_into().ok()),
         installed: stamp.and_then(seconds_as_milliseconds),
-        ..Compilation::new(number(id)?, method)
+        ..CompilationRecord::new(number(id)?, method)
     })
 }
 

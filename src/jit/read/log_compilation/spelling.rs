@@ -1,3 +1,5 @@
+//! How LogCompilation writes a method in an attribute.
+
 use crate::jit::methods::{MethodId, Methods};
 use crate::jit::read::xml::unescape;
 

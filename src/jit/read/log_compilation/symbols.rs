@@ -6,7 +6,7 @@ use quick_xml::events::BytesStart;
 
 use crate::class::descriptor::from_source;
 use crate::jit::methods::{MethodId, Methods};
-use crate::jit::read::xml::{attributes, number, unescape};
+use crate::jit::read::xml::{attribute, attributes, number, unescape};
 
 /// Most are never looked at again, so they are kept as raw text and read on demand.
 #[derive(Default)]
@@ -22,12 +22,12 @@ struct Symbol {
 }
 
 impl Symbols {
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.text.clear();
         self.by_id.clear();
     }
 
-    pub fn define(&mut self, id: u32, text: &str, size: Option<u32>) {
+    pub(super) fn define(&mut self, id: u32, text: &str, size: Option<u32>) {
         let start = self.text.len();
         self.text.push_str(text);
         self.by_id.insert(
@@ -43,13 +43,14 @@ impl Symbols {
         self.text.get(self.by_id.get(&id)?.text.clone())
     }
 
-    pub fn size(&self, method: u32) -> Option<u32> {
+    pub(super) fn size(&self, method: u32) -> Option<u32> {
         self.by_id.get(&method)?.size
     }
 
     /// How often the method had been called.
-    pub fn invocations(&self, method: u32) -> Option<u64> {
-        number(attributes(&BytesStart::from_content(self.get(method)?, 0), ["iicount"])[0])
+    pub(super) fn invocations(&self, method: u32) -> Option<u64> {
+        let tag = BytesStart::from_content(self.get(method)?, 0);
+        number(attribute(&tag, "iicount"))
     }
 
     fn type_descriptor(&self, id: &str) -> Option<String> {
@@ -64,7 +65,7 @@ impl Symbols {
         Some(format!("({parameters}){}", self.type_descriptor(result)?))
     }
 
-    pub fn method(&self, methods: &mut Methods, id: u32) -> Option<MethodId> {
+    pub(super) fn method(&self, methods: &mut Methods, id: u32) -> Option<MethodId> {
         let tag = BytesStart::from_content(self.get(id)?, 0);
         let [holder, name, result, parameters] =
             attributes(&tag, ["holder", "name", "return", "arguments"]);

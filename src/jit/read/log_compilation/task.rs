@@ -1,23 +1,28 @@
 //! One `<task>`: a compilation, with the calls that it met.
+//!
+//! The compiler writes as it parses: `<parse>` when it enters a method, `<bc>` at an instruction,
+//! `<call>` at a call, and then its decision, which names neither caller nor callee. So the reader
+//! follows along, with a stack of methods and the latest call.
 
 use quick_xml::events::BytesStart;
 
 use super::spelling;
 use super::symbols::Symbols;
-use crate::jit::compilation::{Compilation, Compiler, Outcome};
+use crate::jit::compilation::{Compiler, Outcome};
 use crate::jit::decision::{CallProfile, Decision};
 use crate::jit::file::Origin;
 use crate::jit::methods::{MethodId, Methods};
 use crate::jit::read::numbers::seconds_as_milliseconds;
-use crate::jit::read::xml::{attributes, number, unescape};
+use crate::jit::read::xml::{attribute, attributes, number, unescape};
 use crate::jit::reading::{Call, Reading};
+use crate::jit::records::CompilationRecord;
 
 /// `Tier4InvocationThreshold`: C2 is asked for when a method's profile covers this many calls.
 const USUAL_PROFILED_CALLS: u64 = 5000;
 
 #[derive(Default)]
 pub(super) struct Task {
-    compilation: Option<Compilation>,
+    compilation: Option<CompilationRecord>,
     started: Option<u32>,
     symbols: Symbols,
     /// The methods being parsed, outermost first.
@@ -82,7 +87,12 @@ impl Task {
         self.frames.last().copied().or(self.late_frame)
     }
 
-    pub fn start(&mut self, reading: &mut Reading, tag: &BytesStart<'_>, thread: Option<Compiler>) {
+    pub(super) fn start(
+        &mut self,
+        reading: &mut Reading,
+        tag: &BytesStart<'_>,
+        thread: Option<Compiler>,
+    ) {
         self.end(reading);
         let [id, spelled, bytes, count, tier, osr_offset, stamp] = attributes(
             tag,
@@ -104,13 +114,13 @@ impl Task {
         // The highest tier is not stated.
         let tier = number(tier).unwrap_or(4);
         self.started = stamp.and_then(seconds_as_milliseconds);
-        self.compilation = Some(Compilation {
+        self.compilation = Some(CompilationRecord {
             compiler: thread.or(Some(Compiler::of_tier(tier))),
             tier: Some(tier),
             is_osr: osr_offset.is_some(),
             osr_offset: number(osr_offset),
             invocations: number(count),
-            ..Compilation::new(id, method)
+            ..CompilationRecord::new(id, method)
         });
         reading.saw_start(id, method, self.started.map(i64::from));
         if reading.file.origin == Origin::Record && reading.methods[method].is_of_jdk() {
@@ -118,7 +128,7 @@ impl Task {
         }
     }
 
-    pub fn end(&mut self, reading: &mut Reading) {
+    pub(super) fn end(&mut self, reading: &mut Reading) {
         if let Some(compilation) = self.compilation.take() {
             reading.compile(compilation);
         }
@@ -129,16 +139,16 @@ impl Task {
         self.latest_call = None;
     }
 
-    pub fn leave_method(&mut self) {
+    pub(super) fn leave_method(&mut self) {
         self.frames.pop();
     }
 
-    pub fn element(&mut self, reading: &mut Reading, name: &str, tag: &BytesStart<'_>) {
+    pub(super) fn element(&mut self, reading: &mut Reading, name: &str, tag: &BytesStart<'_>) {
         match name {
             "bc" => {
                 self.receivers = [None; 2];
                 if let Some(frame) = self.frames.last_mut() {
-                    frame.offset = number(attributes(tag, ["bci"])[0]);
+                    frame.offset = number(attribute(tag, "bci"));
                 }
             }
             "klass" | "type" => {
@@ -149,7 +159,7 @@ impl Task {
             }
             "method" => self.define_method(reading, tag),
             "parse" => {
-                if let Some(method) = number(attributes(tag, ["method"])[0]) {
+                if let Some(method) = number(attribute(tag, "method")) {
                     self.frames.push(Frame {
                         method,
                         ..Frame::default()
@@ -157,7 +167,7 @@ impl Task {
                 }
             }
             "call" => self.call(tag),
-            "failure" if attributes(tag, ["reason"])[0] == Some("stale task") => {
+            "failure" if attribute(tag, "reason") == Some("stale task") => {
                 if let Some(compilation) = &mut self.compilation {
                     compilation.outcome = Some(Outcome::Stale);
                 }
@@ -172,7 +182,7 @@ impl Task {
                 });
             }
             "inline_success" | "inline_fail" => {
-                let text = unescape(attributes(tag, ["reason"])[0].unwrap_or_default());
+                let text = unescape(attribute(tag, "reason").unwrap_or_default());
                 let compiler = self
                     .compilation
                     .and_then(|compilation| compilation.compiler);
@@ -221,10 +231,8 @@ impl Task {
         self.symbols.define(id, tag.attributes_raw(), number(bytes));
         reading.saw_callee(number(bytes), |methods| {
             // HotSpot writes a count of 1 for a method that was never called.
-            Some((
-                self.symbols.method(methods, id)?,
-                self.symbols.invocations(id) > Some(1),
-            ))
+            let has_run = self.symbols.invocations(id) > Some(1);
+            Some((self.symbols.method(methods, id)?, has_run))
         });
     }
 

@@ -16,7 +16,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn parse(before: &str) -> Option<Self> {
+    pub(super) fn parse(before: &str) -> Option<Self> {
         let (decorators, fields) = before.rsplit_once(']').unwrap_or(("", before));
         let gap = fields.len() - fields.trim_ascii_end().len();
         // With -XX:+CIPrintCompilerName, a long id follows the colon with no space.

@@ -11,12 +11,13 @@
 mod header;
 mod record;
 
-use crate::jit::compilation::{Compilation, Compiler, Outcome};
+use crate::jit::compilation::{Compiler, Outcome};
 use crate::jit::decision::Decision;
 use crate::jit::file::FileKind;
 use crate::jit::methods::{MethodId, Methods};
 use crate::jit::reading::{Call, Reading};
 use crate::jit::reasons::{self, HOT_TOO_BIG};
+use crate::jit::records::CompilationRecord;
 use header::Header;
 use record::{Found, Record};
 
@@ -87,7 +88,7 @@ impl Call for PrintedCall<'_> {
 
 impl Reader {
     /// The kind of log that the line is from, if it is from one.
-    pub fn read_line(
+    pub(super) fn read_line(
         &mut self,
         reading: &mut Reading,
         line: &str,
@@ -106,7 +107,9 @@ impl Reader {
                 return self.read_line(reading, &line.replace('\u{a0}', " "), number);
             }
         }
-        let (mut rest, mut has_record, mut is_torn) = (line, false, false);
+        let mut rest = line;
+        let mut has_record = false;
+        let mut is_torn = false;
         while let Some(found) = Record::find(rest) {
             match found {
                 Found::Record(record) => {
@@ -114,7 +117,10 @@ impl Reader {
                     has_record |= !is_torn;
                     rest = record.after;
                 }
-                Found::Other { after } => (rest, is_torn) = (after, true),
+                Found::Other { after } => {
+                    rest = after;
+                    is_torn = true;
+                }
             }
         }
         let has_lost_decision =
@@ -130,6 +136,7 @@ impl Reader {
         })
     }
 
+    /// Returns whether the record was a call or a compilation.
     fn read_record(&mut self, reading: &mut Reading, record: &Record<'_>) -> bool {
         if let Some(place) = self.place(record) {
             let decision = self.reason(record);
@@ -137,19 +144,17 @@ impl Reader {
             return true;
         }
         let pasted = reasons::known(record.after.trim_ascii_start().trim_start_matches(REFUSED));
-        match (Header::parse(record.before), pasted) {
-            // C1's reasons may land behind another thread's header. C2 prints under a lock.
-            (
-                Some(header),
-                None
-                | Some(Decision {
-                    compiler: Some(Compiler::C1),
-                    ..
-                }),
-            ) => compile(reading, record, &header),
-            (_, Some(decision)) => self.decide(reading, record, decision, Place::default()),
-            (None, None) => return false,
+        // C1's reasons may land behind another thread's header. C2 prints under a lock.
+        let may_be_compilation =
+            pasted.is_none_or(|decision| decision.compiler == Some(Compiler::C1));
+        if may_be_compilation && let Some(header) = Header::parse(record.before) {
+            compile(reading, record, &header);
+            return true;
         }
+        let Some(decision) = pasted else {
+            return false;
+        };
+        self.decide(reading, record, decision, Place::default());
         true
     }
 
@@ -196,10 +201,16 @@ impl Reader {
             && !text.starts_with("s ")
         {
             let text = text.split("  ").next().unwrap_or(text).trim_ascii_end();
+            // Only in a log that marks its refusals does a line without the mark show success.
+            let inlined = if self.marks_refusals {
+                Some(!is_marked)
+            } else {
+                None
+            };
             return Decision {
                 compiler: None,
                 text,
-                inlined: self.marks_refusals.then_some(!is_marked),
+                inlined,
             };
         }
         Decision {
@@ -252,9 +263,11 @@ impl Reader {
         let last = text
             .rsplit_once("   ")
             .map_or("", |(_, last)| last.trim_start_matches(REFUSED));
-        let torn = reasons::known(last)
-            .filter(|known| known.text == last && known.text != reasons::UNSTATED);
-        if let Some(decision) = torn.filter(|_| self.has_records) {
+        if self.has_records
+            && let Some(decision) = reasons::known(last)
+            && decision.text == last
+            && decision.text != reasons::UNSTATED
+        {
             reading.count_decision(decision);
             reading.file.torn_findings += u64::from(decision.text == HOT_TOO_BIG);
         }
@@ -299,12 +312,12 @@ fn compile(reading: &mut Reading, record: &Record<'_>, header: &Header) {
             .or(header.tier.map(Compiler::of_tier))
             .unwrap_or(Compiler::C2)
     };
-    reading.compile(Compilation {
+    reading.compile(CompilationRecord {
         compiler: Some(compiler),
         tier: header.tier,
         is_osr: osr.is_some(),
         osr_offset: osr.and_then(|(_, offset)| offset.try_into().ok()),
         outcome: Some(outcome),
-        ..Compilation::new(header.id, method)
+        ..CompilationRecord::new(header.id, method)
     });
 }

@@ -18,7 +18,7 @@ pub(super) enum Found<'a> {
 
 impl<'a> Record<'a> {
     /// Looks at the first `::` in `text`.
-    pub fn find(text: &'a str) -> Option<Found<'a>> {
+    pub(super) fn find(text: &'a str) -> Option<Found<'a>> {
         let separator = find_separator(text)?;
         let (start, rest) = (&text[..separator], &text[separator + 2..]);
         // Besides a space, what grep, a spreadsheet or Markdown puts in front of a name.
