@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::folders::entries;
+use super::files::entries;
+use super::tools::ask;
 
 const POLL: Duration = Duration::from_millis(10);
 
@@ -17,7 +18,7 @@ const ASSUMED_START: Duration = Duration::from_secs(2);
 pub(super) static JVM_TEMP: LazyLock<PathBuf> = LazyLock::new(|| {
     if cfg!(target_os = "macos") {
         let answer =
-            super::ask(std::process::Command::new("/usr/bin/getconf").arg("DARWIN_USER_TEMP_DIR"));
+            ask(std::process::Command::new("/usr/bin/getconf").arg("DARWIN_USER_TEMP_DIR"));
         answer.map_or_else(|_| std::env::temp_dir(), |folder| folder.trim().into())
     } else if cfg!(unix) {
         PathBuf::from("/tmp")
@@ -45,12 +46,16 @@ pub(super) fn wait_until_started(process: u32, is_wanted: impl Fn() -> bool) -> 
 }
 
 fn counters_file(process: u32) -> Option<PathBuf> {
-    let of_users = entries(&JVM_TEMP)
-        .into_iter()
-        .filter(|(name, _)| name.starts_with("hsperfdata_"));
-    of_users
-        .map(|(_, folder)| folder.join(process.to_string()))
-        .find(|file| file.is_file())
+    for entry in entries(&JVM_TEMP) {
+        // Each user has such a folder.
+        if entry.name.starts_with("hsperfdata_") {
+            let file = entry.path.join(process.to_string());
+            if file.is_file() {
+                return Some(file);
+            }
+        }
+    }
+    None
 }
 
 /// HotSpot sets this byte as the last step of its start-up.
@@ -98,8 +103,6 @@ pub(super) fn run(process: u32, java_home: Option<&Path>, command: &str) -> io::
         .map(|home| home.join("bin/jcmd.exe"))
         .find(|jcmd| jcmd.is_file());
     let mut jcmd = std::process::Command::new(own.unwrap_or_else(|| "jcmd".into()));
-    for variable in super::options::VARIABLES {
-        jcmd.env_remove(variable);
-    }
-    super::ask(jcmd.arg(process.to_string()).arg(command)).map_err(io::Error::other)
+    super::options::remove_all(&mut jcmd);
+    ask(jcmd.arg(process.to_string()).arg(command)).map_err(io::Error::other)
 }

@@ -9,8 +9,12 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::options::LOG_PREFIX;
-use super::{Error, processes};
+use super::error::Error;
+use super::files::{entries, set_mode};
+use super::processes;
+
+/// How the name of a log in the inbox starts. The JVM puts `pid` and its process id for `%p`.
+pub(super) const LOG_PREFIX: &str = "jit-pid";
 
 #[derive(Debug, Clone)]
 pub(super) struct Folders {
@@ -26,7 +30,7 @@ pub(super) struct Folders {
 }
 
 impl Folders {
-    pub fn create() -> Result<Self, Error> {
+    pub(super) fn create() -> Result<Self, Error> {
         let root = crate::scratch::private_folder()?;
         // The JVM's options have no way to escape these.
         if root
@@ -57,7 +61,7 @@ impl Folders {
         Ok(folders)
     }
 
-    pub fn around(inbox: &Path) -> Self {
+    pub(super) fn around(inbox: &Path) -> Self {
         let root = inbox.parent().unwrap_or(inbox);
         Self {
             root: root.to_owned(),
@@ -68,7 +72,7 @@ impl Folders {
         }
     }
 
-    pub fn is_of_a_run(&self) -> bool {
+    pub(super) fn is_of_a_run(&self) -> bool {
         let name = self.root.file_name().unwrap_or_default().to_string_lossy();
         self.root.is_absolute()
             && name.starts_with(crate::scratch::FOLDER_PREFIX)
@@ -76,7 +80,7 @@ impl Folders {
     }
 
     /// Writes a file that a JVM of any user may be reading at this moment.
-    pub fn swap_in(&self, path: &Path, text: &str) -> io::Result<()> {
+    pub(super) fn swap_in(&self, path: &Path, text: &str) -> io::Result<()> {
         let new = self.root.join("new");
         fs::write(&new, text)?;
         set_mode(&new, 0o644)?;
@@ -84,56 +88,17 @@ impl Folders {
     }
 
     /// Removes all that no JVM needs, and returns whether that was everything.
-    pub fn clear(&self) -> bool {
+    pub(super) fn clear(&self) -> bool {
         // What cannot be removed is left to the system.
         let _ = fs::remove_dir_all(&self.results);
         let _ = fs::remove_dir_all(&self.work);
         let has_logs = entries(&self.inbox)
             .iter()
-            .any(|(name, _)| name.starts_with(LOG_PREFIX));
+            .any(|entry| entry.name.starts_with(LOG_PREFIX));
         if has_logs || processes::may_name(&self.root) {
             return false;
         }
         let _ = fs::remove_dir_all(&self.root);
         true
     }
-}
-
-#[cfg(unix)]
-fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
-}
-
-#[cfg(not(unix))]
-fn set_mode(_path: &Path, _mode: u32) -> io::Result<()> {
-    Ok(())
-}
-
-/// Hides a log from other users, who learn the inbox's name when a JVM passes its options on as arguments.
-#[cfg(unix)]
-pub(super) fn make_private(log: &Path) {
-    use rustix::fs::{Mode, OFlags, fchmod, open};
-    if let Ok(file) = open(
-        log,
-        OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC,
-        Mode::empty(),
-    ) {
-        let _ = fchmod(file, Mode::RUSR | Mode::WUSR);
-    }
-}
-
-#[cfg(not(unix))]
-pub(super) fn make_private(_log: &Path) {}
-
-/// The entries of a folder with their names, or none if it cannot be read.
-pub(super) fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
-    let readable = fs::read_dir(folder).into_iter().flatten().flatten();
-    readable
-        .map(|entry| {
-            (
-                entry.file_name().to_string_lossy().into_owned(),
-                entry.path(),
-            )
-        })
-        .collect()
 }

@@ -12,7 +12,8 @@ use std::time::{Duration, SystemTime};
 
 use super::folders::Folders;
 use super::jvms::Jvms;
-use super::{options, processes, profiler};
+use super::profiler::jfr::leftovers;
+use super::{options, processes};
 
 /// The only argument of a program that is to call [`serve`].
 pub const ARGUMENT: &str = "--tidy-up-after-record";
@@ -38,11 +39,11 @@ pub fn serve() -> io::Result<()> {
     let mut jvms = Jvms::new(&folders, None);
     if options::switch_off(&folders) {
         jvms.watch();
-        profiler::abandon(&folders, &jvms);
+        leftovers::stop_recordings(&folders, &jvms);
     }
     let mut tidy = || {
         jvms.watch();
-        profiler::remove_leftovers(&folders, &jvms, began);
+        leftovers::remove(&folders, &jvms, began);
         jvms.remove_leftovers();
         let has_no_more_to_see = !folders.root.exists() || !processes::are_visible();
         folders.clear() || has_no_more_to_see
@@ -63,7 +64,7 @@ pub(super) struct Janitor {
 }
 
 impl Janitor {
-    pub fn start(folders: Folders) -> Self {
+    pub(super) fn start(folders: Folders) -> Self {
         // A run is worth making without one.
         let process = PROGRAM
             .get()

@@ -3,7 +3,12 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::{Error, ask, options};
+use super::error::Error;
+use super::options;
+use super::tools::ask;
+
+/// Words that the other JVMs have in their version.
+const OTHER_JVMS: [&str; 4] = ["J9", "Zero VM", "Zing", "Substrate"];
 
 pub(super) struct Java<'a>(&'a Path);
 
@@ -14,12 +19,9 @@ pub(super) fn examine(program: &Path) -> Result<Option<Java<'_>>, Error> {
     }
     let java = Java(program);
     let version = java.query(&["-version"]).unwrap_or_default();
-    match version.lines().find(|line| {
-        line.contains(" VM")
-            && ["J9", "Zero VM", "Zing", "Substrate"]
-                .iter()
-                .any(|other| line.contains(other))
-    }) {
+    let names_other_jvm =
+        |line: &&str| line.contains(" VM") && OTHER_JVMS.iter().any(|other| line.contains(other));
+    match version.lines().find(names_other_jvm) {
         Some(line) => Err(Error(format!(
             "{} is not a HotSpot JVM with its compilers: {line}",
             program.display()
@@ -30,12 +32,9 @@ pub(super) fn examine(program: &Path) -> Result<Option<Java<'_>>, Error> {
 
 impl Java<'_> {
     /// All that it prints for these arguments.
-    pub fn query(&self, arguments: &[&str]) -> Result<String, String> {
+    pub(super) fn query(&self, arguments: &[&str]) -> Result<String, String> {
         let mut command = Command::new(self.0);
-        // The user's options could start an agent, or wait for a debugger.
-        for variable in options::VARIABLES {
-            command.env_remove(variable);
-        }
+        options::remove_all(&mut command);
         ask(command.args(arguments))
     }
 }

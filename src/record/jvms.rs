@@ -5,10 +5,10 @@ use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::folders::{Folders, entries, make_private};
+use super::files::{Entry, entries, make_private};
+use super::folders::{Folders, LOG_PREFIX};
 use super::log_head::{self, LogHead};
-use super::options::{self, LOG_PREFIX};
-use super::{attach, processes};
+use super::{attach, options, processes};
 
 pub(super) struct Jvms<'a> {
     folders: &'a Folders,
@@ -33,7 +33,7 @@ pub(super) struct Jvm {
 }
 
 impl<'a> Jvms<'a> {
-    pub fn new(folders: &'a Folders, usual_folder: Option<PathBuf>) -> Self {
+    pub(super) fn new(folders: &'a Folders, usual_folder: Option<PathBuf>) -> Self {
         Self {
             folders,
             by_process: BTreeMap::new(),
@@ -43,32 +43,32 @@ impl<'a> Jvms<'a> {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Jvm> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Jvm> {
         self.by_process.values()
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.by_process.is_empty()
     }
 
-    pub fn running(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn running(&self) -> impl Iterator<Item = u32> {
         self.iter()
             .filter(|jvm| !jvm.has_ended)
             .map(|jvm| jvm.process)
     }
 
     /// Looks for new JVMs. Their class paths are read at once: Maven deletes the jar that lists a fork's.
-    pub fn watch(&mut self) {
-        for (name, log) in entries(&self.folders.inbox) {
-            let number = name
-                .strip_prefix(LOG_PREFIX)
-                .and_then(|rest| rest.strip_suffix(".xml"));
-            if let Some(process) = number.and_then(|number| number.parse().ok())
+    pub(super) fn watch(&mut self) {
+        for entry in entries(&self.folders.inbox) {
+            if let Some(process) = process_of_log(&entry.name)
                 && !self.by_process.contains_key(&process)
-                && log.symlink_metadata().is_ok_and(|about| about.is_file())
+                && entry
+                    .path
+                    .symlink_metadata()
+                    .is_ok_and(|about| about.is_file())
             {
-                make_private(&log);
-                self.add(process, log);
+                make_private(&entry.path);
+                self.add(process, entry.path);
             }
         }
         self.find_logs_elsewhere();
@@ -127,14 +127,14 @@ impl<'a> Jvms<'a> {
     }
 
     /// Every process of the run, JVM or not, in rising order. It is empty where the system does not show them.
-    pub fn all_processes(&self) -> Vec<u32> {
+    pub(super) fn all_processes(&self) -> Vec<u32> {
         let mut all = processes::all();
         all.retain(|&process| processes::inherits(process, &self.folders.root) == Some(true));
         all
     }
 
     /// Every entry that still exists, once.
-    pub fn class_path(&self) -> Vec<PathBuf> {
+    pub(super) fn class_path(&self) -> Vec<PathBuf> {
         let heads = || self.iter().filter_map(|jvm| jvm.head.as_ref());
         let entries = heads()
             .flat_map(|head| &head.class_path)
@@ -147,7 +147,7 @@ impl<'a> Jvms<'a> {
     }
 
     /// Puts every JVM's decisions among the results.
-    pub fn collect_logs(&self, notes: &mut Vec<String>) -> io::Result<()> {
+    pub(super) fn collect_logs(&self, notes: &mut Vec<String>) -> io::Result<()> {
         for jvm in self.iter() {
             let process = jvm.process;
             let result = self.folders.results.join(log_name(process));
@@ -167,8 +167,8 @@ impl<'a> Jvms<'a> {
             } else {
                 format!("JVM {process} is still running, and is reported as far as it has got")
             });
-            for (name, path) in jvm.thread_logs() {
-                match fs::copy(path, self.folders.results.join(name)) {
+            for thread_log in jvm.thread_logs() {
+                match fs::copy(thread_log.path, self.folders.results.join(thread_log.name)) {
                     // A compiler thread can end at any time.
                     Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
                     _ => {}
@@ -179,14 +179,14 @@ impl<'a> Jvms<'a> {
     }
 
     /// Removes the files that only our options made the ended JVMs write, and forgets those JVMs.
-    pub fn remove_leftovers(&mut self) {
+    pub(super) fn remove_leftovers(&mut self) {
         for (_, jvm) in self.by_process.extract_if(.., |_, jvm| jvm.has_ended) {
             let mut leftovers = Vec::new();
             // By now the process id could be that of another JVM.
             if !processes::jvm_exists(jvm.process, &jvm.log) {
                 leftovers.push(attach::socket(jvm.process));
                 if !jvm.is_users_log {
-                    leftovers.extend(jvm.thread_logs().into_iter().map(|(_, path)| path));
+                    leftovers.extend(jvm.thread_logs().into_iter().map(|entry| entry.path));
                 }
             }
             if !jvm.is_users_log {
@@ -201,6 +201,15 @@ impl<'a> Jvms<'a> {
 }
 
 impl Jvm {
+    /// Its options, joined by spaces. Empty until its log shows them.
+    pub(super) fn arguments(&self) -> &str {
+        self.head.as_ref().map_or("", |head| &head.arguments)
+    }
+
+    pub(super) fn java_home(&self) -> Option<&Path> {
+        self.head.as_ref()?.java_home.as_deref()
+    }
+
     fn is_running(&self, folders: &Folders) -> bool {
         if processes::inherits(self.process, &folders.root).is_some() {
             return processes::names(self.process, &folders.root);
@@ -236,14 +245,15 @@ impl Jvm {
         if self.is_users_log && !is_log_of(&self.log, self.process) {
             return Ok(false);
         }
-        fs::copy(&self.log, folders.results.join(log_name(self.process))).map(|_| true)
+        fs::copy(&self.log, folders.results.join(log_name(self.process)))?;
+        Ok(true)
     }
 
     /// Until a JVM exits normally, its decisions are in one file for each compiler thread.
-    fn thread_logs(&self) -> Vec<(String, PathBuf)> {
+    fn thread_logs(&self) -> Vec<Entry> {
         let ending = format!("_pid{}.log", self.process);
         let mut files = entries(&attach::JVM_TEMP);
-        files.retain(|(name, path)| {
+        files.retain(|Entry { name, path }| {
             name.starts_with("hs_c") && name.ends_with(&ending) && path.is_file()
         });
         files
@@ -254,6 +264,14 @@ fn log_name(process: u32) -> String {
     format!("{LOG_PREFIX}{process}.xml")
 }
 
+fn process_of_log(name: &str) -> Option<u32> {
+    name.strip_prefix(LOG_PREFIX)?
+        .strip_suffix(".xml")?
+        .parse()
+        .ok()
+}
+
+/// The log among the open files of a process.
 fn open_log(process: u32) -> Option<PathBuf> {
     let files = processes::open_files(process);
     // Only a JVM with a thread log is worth reading the files of.

@@ -26,27 +26,25 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    pub const FILE_NAME: &str = "recording.json";
+    pub(crate) const FILE_NAME: &str = "recording.json";
 
-    pub fn new(
+    pub(crate) fn new(
         program: &Path,
         class_path: &[PathBuf],
         failure: Option<String>,
         notes: Vec<String>,
     ) -> Self {
+        // JSON can hold only Unicode.
+        let is_text = |path: &PathBuf| path.to_str().is_some();
+        let working_folder = std::env::current_dir().ok().filter(is_text);
         let mut manifest = Self {
+            written_by: WRITER.to_owned(),
             program: program.display().to_string(),
             failure,
             notes,
+            working_folder: working_folder.unwrap_or_default(),
             ..Self::default()
         };
-        manifest.written_by = WRITER.to_owned();
-        // JSON can hold only Unicode.
-        let is_text = |path: &PathBuf| path.to_str().is_some();
-        manifest.working_folder = std::env::current_dir()
-            .ok()
-            .filter(is_text)
-            .unwrap_or_default();
         for path in class_path {
             if let Some(absolute) = std::path::absolute(path).ok().filter(is_text) {
                 manifest.class_path.push(absolute);
@@ -57,7 +55,7 @@ impl Manifest {
     }
 
     /// `None` if `record` did not write this folder.
-    pub fn read(folder: &Path) -> io::Result<Option<Self>> {
+    pub(crate) fn read(folder: &Path) -> io::Result<Option<Self>> {
         let path = folder.join(Self::FILE_NAME);
         if !path.is_file() {
             return Ok(None);
@@ -71,7 +69,7 @@ impl Manifest {
         Ok(Some(serde_json::from_slice(&bytes)?))
     }
 
-    pub fn write(&self, folder: &Path) -> io::Result<()> {
+    pub(crate) fn write(&self, folder: &Path) -> io::Result<()> {
         fs::write(
             folder.join(Self::FILE_NAME),
             serde_json::to_vec_pretty(self)?,
@@ -79,7 +77,7 @@ impl Manifest {
     }
 
     /// The class path, spelled as in `record`'s report if that spelling works from the current folder.
-    pub fn class_path_from_here(&self) -> &[PathBuf] {
+    pub(crate) fn class_path_from_here(&self) -> &[PathBuf] {
         if std::env::current_dir().is_ok_and(|here| here == self.working_folder) {
             &self.class_path_as_named
         } else {

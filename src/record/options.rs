@@ -18,10 +18,8 @@ pub(super) const JVM_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
 /// The `java` launcher reads it from JDK 9 on.
 const LAUNCHER_VARIABLE: &str = "JDK_JAVA_OPTIONS";
 
+/// Every variable that gives a JVM options.
 pub(super) const VARIABLES: [&str; 3] = [JVM_VARIABLE, LAUNCHER_VARIABLE, "_JAVA_OPTIONS"];
-
-/// The JVM puts `pid` and its process id for `%p`.
-pub(super) const LOG_PREFIX: &str = "jit-pid";
 
 const UNLOCK: &str = "-XX:+UnlockDiagnosticVMOptions";
 
@@ -72,18 +70,22 @@ fn cancelling_options() -> Vec<String> {
     options.extend(FLAGS.map(|flag| format!("-XX:-{flag}")));
     // The switch is read after the user's variable, so it must repeat what that says about the same flags.
     for own in words(&std::env::var(JVM_VARIABLE).unwrap_or_default()) {
-        if own.starts_with("-XX:LogFile=")
-            || FLAGS
-                .iter()
-                .any(|flag| own.get("-XX:+".len()..) == Some(flag))
-        {
-            options.push(format!(
-                "\"{}\"",
-                own.replace('\\', "\\\\").replace('"', "\\\"")
-            ));
+        let sets_our_flag = own
+            .get("-XX:+".len()..)
+            .is_some_and(|flag| FLAGS.contains(&flag));
+        if sets_our_flag || own.starts_with("-XX:LogFile=") {
+            let escaped = own.replace('\\', "\\\\").replace('"', "\\\"");
+            options.push(format!("\"{escaped}\""));
         }
     }
     options
+}
+
+/// For a tool of ours that is a JVM. The user's options could start an agent, or wait for a debugger.
+pub(super) fn remove_all(command: &mut Command) {
+    for variable in VARIABLES {
+        command.env_remove(variable);
+    }
 }
 
 /// Whether a JVM with these options would write a log under HotSpot's default name, were it not for ours.

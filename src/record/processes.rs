@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::folders::entries;
+use super::files::entries;
 
 pub(super) fn are_visible() -> bool {
     cfg!(unix) && Path::new("/proc/self/environ").exists()
@@ -25,7 +25,7 @@ pub(super) fn can_change_user() -> bool {
 pub(super) fn all() -> Vec<u32> {
     let numbered = entries(Path::new("/proc"))
         .into_iter()
-        .filter_map(|(name, _)| name.parse().ok());
+        .filter_map(|entry| entry.name.parse().ok());
     numbered
         .filter(|&process| process != std::process::id())
         .collect()
@@ -88,20 +88,27 @@ fn has_arguments(process: u32) -> bool {
 fn start_time(process: u32) -> Option<u64> {
     const FIELDS_AFTER_NAME: usize = 19;
     let status = fs::read(format!("/proc/{process}/stat")).ok()?;
-    String::from_utf8_lossy(&status)
-        .rsplit_once(") ")?
-        .1
-        .split(' ')
-        .nth(FIELDS_AFTER_NAME)?
-        .parse()
-        .ok()
+    let status = String::from_utf8_lossy(&status);
+    let (_, after_name) = status.rsplit_once(") ")?;
+    after_name.split(' ').nth(FIELDS_AFTER_NAME)?.parse().ok()
+}
+
+/// The working folder of a process, if the system shows it.
+pub(super) fn working_folder(process: u32) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/{process}/cwd")).ok()
+}
+
+/// The program and its arguments, or none if the system does not show them.
+pub(super) fn command_line(process: u32) -> Vec<String> {
+    let line = fs::read_to_string(format!("/proc/{process}/cmdline")).unwrap_or_default();
+    line.split_terminator('\0').map(str::to_owned).collect()
 }
 
 pub(super) fn open_files(process: u32) -> Vec<PathBuf> {
     let descriptors = entries(Path::new(&format!("/proc/{process}/fd")));
     descriptors
         .into_iter()
-        .filter_map(|(_, link)| fs::read_link(link).ok())
+        .filter_map(|link| fs::read_link(link.path).ok())
         .collect()
 }
 

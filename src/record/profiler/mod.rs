@@ -1,18 +1,16 @@
 //! The profilers. Each is found and checked before the program starts, runs with it, and then exports.
 
-mod jfr;
+pub(super) mod driver;
+pub(super) mod jfr;
 mod perf;
 mod xctrace;
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::process::Command;
 
-pub(super) use jfr::{abandon, remove_leftovers};
-
+use super::error::Error;
+use super::folders::Folders;
 use super::java::Java;
-use super::jvms::Jvms;
-use super::{Error, Folders};
+use driver::Driver;
 
 /// What takes the samples.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -26,40 +24,6 @@ pub enum Profiler {
     Xctrace,
     /// No samples; only the log
     None,
-}
-
-#[allow(unused_variables)]
-pub(super) trait Driver {
-    /// What goes between the program and its own arguments.
-    fn first_arguments(&self) -> &[String] {
-        &[]
-    }
-
-    /// The command that runs `program`. Its arguments are added to it.
-    fn command(&self, program: &Path, folders: &Folders) -> Command {
-        Command::new(program)
-    }
-
-    /// Whether that command is the profiler and not the program.
-    fn is_wrapper(&self) -> bool {
-        false
-    }
-
-    /// Is called again and again while the program runs.
-    fn watch(&mut self, folders: &Folders, jvms: &Jvms<'_>) {}
-
-    /// Puts the samples of these JVMs among the results.
-    fn export(&mut self, folders: &Folders, jvms: &Jvms<'_>) -> Exported {
-        Exported::default()
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Exported {
-    /// Why samples are missing. The log is worth a report without them.
-    pub shortfall: Option<String>,
-    /// The program's exit code, if it failed and only the profiler knows.
-    pub failure_code: Option<i32>,
 }
 
 struct NoProfiler;
@@ -80,24 +44,4 @@ impl Profiler {
             Self::None => Box::new(NoProfiler),
         })
     }
-}
-
-/// Fails unless `answer`, such as `perf version 6.1.197`, names `oldest` or a later version.
-fn require_version(name: &str, answer: &str, oldest: [u32; 2]) -> Result<(), String> {
-    let version = answer
-        .split_once("version ")
-        .and_then(|(_, rest)| rest.split_whitespace().next())
-        .unwrap_or_default();
-    let mut numbers = version
-        .split(['.', '-'])
-        .map(|number| number.parse().unwrap_or(0));
-    if [numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)] < oldest {
-        return Err(format!(
-            "{name} {}.{} or later is needed, but it says: {}",
-            oldest[0],
-            oldest[1],
-            answer.trim()
-        ));
-    }
-    Ok(())
 }

@@ -4,29 +4,29 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Driver, Exported, require_version};
-use crate::record::{Folders, Jvms, ask};
+use super::driver::{Driver, Exported};
+use crate::record::folders::Folders;
+use crate::record::jvms::Jvms;
+use crate::record::tools::{ask, require_version};
 
 /// The first that can stamp samples with the date.
 const OLDEST: [u32; 2] = [4, 1];
 const DATA: &str = "perf.data";
 
-pub(super) struct Perf(PathBuf);
+pub(super) struct Perf {
+    program: PathBuf,
+}
 
 impl Perf {
-    pub fn find(folders: &Folders) -> Result<Self, String> {
-        let perf =
-            Self(which::which("perf").map_err(
-                |_| "perf is not on the PATH; on Debian it is in the package linux-perf",
-            )?);
-        require_version(
-            "perf",
-            &ask(Command::new(&perf.0).arg("--version"))?,
-            OLDEST,
-        )?;
+    pub(super) fn find(folders: &Folders) -> Result<Self, String> {
+        let program = which::which("perf")
+            .map_err(|_| "perf is not on the PATH; on Debian it is in the package linux-perf")?;
+        let version = ask(Command::new(&program).arg("--version"))?;
+        require_version("perf", &version, OLDEST)?;
+        let perf = Self { program };
         // The kernel may forbid profiling, and that must show before the program starts.
         let trial = ask(perf
-            .recording(&perf.0, &folders.work.join("trial.data"))
+            .recording(&perf.program, &folders.work.join("trial.data"))
             .arg("--version"));
         trial.map_err(|cause| {
             format!("perf cannot record here; see the setting kernel.perf_event_paranoid. {cause}")
@@ -35,9 +35,13 @@ impl Perf {
     }
 
     fn recording(&self, program: &Path, data: &Path) -> Command {
-        let mut command = Command::new(&self.0);
-        // `cpu-clock` also works in virtual machines. Without build ids, nothing is cached in the home folder.
-        command.args("record --quiet --event cpu-clock --freq 997 --clockid CLOCK_REALTIME --no-buildid --no-buildid-cache --output".split(' '));
+        let mut command = Command::new(&self.program);
+        command.args(["record", "--quiet"]);
+        // This event also works in virtual machines.
+        command.args(["--event", "cpu-clock", "--freq", "997"]);
+        command.args(["--clockid", "CLOCK_REALTIME"]);
+        // Without build ids, nothing is cached in the home folder.
+        command.args(["--no-buildid", "--no-buildid-cache", "--output"]);
         command.arg(data).arg("--").arg(program);
         command
     }
@@ -47,33 +51,21 @@ impl Driver for Perf {
     fn command(&self, program: &Path, folders: &Folders) -> Command {
         // perf puts /usr/bin first on its child's PATH, and a script would then find another JDK.
         let mut command = self.recording("env".as_ref(), &folders.work.join(DATA));
+        let mut assignments = Vec::new();
         for name in ["PATH", "PREFIX"] {
-            command.args(
-                std::env::var_os(name)
-                    .is_none()
-                    .then_some(["-u", name])
-                    .into_iter()
-                    .flatten(),
-            );
+            match std::env::var_os(name) {
+                Some(value) => assignments.push([name.as_ref(), &*value].join("=".as_ref())),
+                None => {
+                    command.args(["-u", name]);
+                }
+            }
         }
-        for (name, value) in ["PATH", "PREFIX"]
-            .into_iter()
-            .filter_map(|name| Some((name, std::env::var_os(name)?)))
-        {
-            command.arg([name.as_ref(), &*value].join("=".as_ref()));
-        }
+        command.args(assignments);
         // `env` would take a path with `=` in it for one more variable.
-        command
-            .args(
-                program
-                    .as_os_str()
-                    .as_encoded_bytes()
-                    .contains(&b'=')
-                    .then_some(["nice", "-n", "0"])
-                    .into_iter()
-                    .flatten(),
-            )
-            .arg(program);
+        if program.as_os_str().as_encoded_bytes().contains(&b'=') {
+            command.args(["nice", "-n", "0"]);
+        }
+        command.arg(program);
         command
     }
 
@@ -83,7 +75,7 @@ impl Driver for Perf {
 
     fn export(&mut self, folders: &Folders, _: &Jvms<'_>) -> Exported {
         let path = folders.results.join("perf.txt");
-        let mut script = Command::new(&self.0);
+        let mut script = Command::new(&self.program);
         script
             .args([
                 "script",

@@ -5,17 +5,21 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Driver, Exported, require_version};
+use super::driver::{Driver, Exported};
 use crate::jit::TraceContents;
-use crate::record::{Folders, Jvms, ask};
+use crate::record::folders::Folders;
+use crate::record::jvms::Jvms;
+use crate::record::tools::{ask, require_version};
 
 /// The oldest whose exports the reader has been checked against.
 const OLDEST: [u32; 2] = [12, 5];
 
-pub(super) struct Xctrace(PathBuf);
+pub(super) struct Xctrace {
+    program: PathBuf,
+}
 
 impl Xctrace {
-    pub fn find() -> Result<Self, String> {
+    pub(super) fn find() -> Result<Self, String> {
         let developer = ask(Command::new("xcode-select").arg("-p"))
             .map_err(|cause| format!("xctrace needs macOS with Xcode; {cause}"))?;
         let program = Path::new(developer.trim()).join("usr/bin/xctrace");
@@ -30,7 +34,7 @@ impl Xctrace {
             &ask(Command::new(&program).arg("version"))?,
             OLDEST,
         )?;
-        Ok(Self(program))
+        Ok(Self { program })
     }
 
     fn export_tables(&self, folders: &Folders, exit_code: &mut Option<i32>) -> Result<(), String> {
@@ -41,36 +45,32 @@ impl Xctrace {
             .find(|file| file.file_name().as_encoded_bytes().starts_with(b"Launch"))
             .ok_or("xctrace left no trace")?
             .path();
-        let export = |what: &[&str], name: &str| {
-            let path = folders.results.join(name);
-            ask(Command::new(&self.0)
-                .args(["export", "--input"])
-                .arg(&trace)
-                .args(what)
-                .arg("--output")
-                .arg(&path))
-            .map(|_| path)
-        };
-        let toc = File::open(export(&["--toc"], "xctrace-toc.xml")?)
-            .map_err(|error| error.to_string())?;
+
+        let toc = folders.results.join("xctrace-toc.xml");
+        self.export_part(&trace, &["--toc"], &toc)?;
+        let toc = File::open(toc).map_err(|error| error.to_string())?;
         let contents =
             TraceContents::read(&mut BufReader::new(toc)).map_err(|error| error.to_string())?;
         *exit_code = contents.exit_status.filter(|&code| code != 0);
+
         let schema = contents.schema.ok_or("the trace has no table of samples")?;
-        export(
-            &[
-                "--xpath",
-                &format!("/trace-toc/run/data/table[@schema=\"{schema}\"]"),
-            ],
-            "xctrace-samples.xml",
-        )
-        .map(drop)
+        let table = format!("/trace-toc/run/data/table[@schema=\"{schema}\"]");
+        let samples = folders.results.join("xctrace-samples.xml");
+        self.export_part(&trace, &["--xpath", &table], &samples)
+    }
+
+    fn export_part(&self, trace: &Path, selection: &[&str], output: &Path) -> Result<(), String> {
+        let mut command = Command::new(&self.program);
+        command.args(["export", "--input"]).arg(trace);
+        command.args(selection).arg("--output").arg(output);
+        ask(&mut command)?;
+        Ok(())
     }
 }
 
 impl Driver for Xctrace {
     fn command(&self, program: &Path, folders: &Folders) -> Command {
-        let mut command = Command::new(&self.0);
+        let mut command = Command::new(&self.program);
         command
             .args(["record", "--template", "Time Profiler", "--output"])
             .arg(&folders.work);

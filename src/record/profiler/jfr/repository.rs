@@ -5,11 +5,22 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::record::attach::JVM_TEMP;
-use crate::record::folders::entries;
+use crate::record::files::entries;
 use crate::record::jvms::Jvm;
 
 /// File times are coarser than the clock.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
+
+/// The files that are left of a recording that never ended.
+pub(super) fn remains(jvm: &Jvm, since: SystemTime) -> Vec<PathBuf> {
+    if let Some(dump) = emergency_dump(jvm, since) {
+        return vec![dump];
+    }
+    match find(jvm, since) {
+        Some(repository) => chunks(&repository),
+        None => Vec::new(),
+    }
+}
 
 /// One that is older than `since` was left by an earlier process with the same id.
 pub(super) fn find(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
@@ -21,8 +32,8 @@ pub(super) fn find(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
         .unwrap_or(&JVM_TEMP);
     let found = entries(parent)
         .into_iter()
-        .find(|(name, path)| is_name_for(name, jvm.process) && is_new(path, since));
-    found.map(|(_, path)| path)
+        .find(|entry| is_name_for(&entry.name, jvm.process) && is_new(&entry.path, since));
+    found.map(|entry| entry.path)
 }
 
 pub(super) fn emergency_dump(jvm: &Jvm, since: SystemTime) -> Option<PathBuf> {
@@ -53,7 +64,7 @@ fn is_name_for(name: &str, process: u32) -> bool {
 pub(super) fn chunks(repository: &Path) -> Vec<PathBuf> {
     let mut chunks: Vec<_> = entries(repository)
         .into_iter()
-        .map(|(_, path)| path)
+        .map(|entry| entry.path)
         .collect();
     chunks.sort();
     chunks

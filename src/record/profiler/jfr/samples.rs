@@ -1,11 +1,9 @@
 //! Copies the samples out of JFR files, and nothing else.
 //!
-//! All recordings of a JVM share their chunks. So if the user records too, ours holds their events, with environment
-//! variables among them. A chunk is a header and a series of events, each led by its size and type. Two types are
-//! special: the metadata describes the others, and checkpoints hold constants such as stack traces, each with the
-//! distance to the one before. The copy has the samples, the last metadata, and the checkpoints other than those of
-//! strings, which only other events use. A chunk that was never finished is copied up to its last flush, where its
-//! header ends it, and marked as finished.
+//! All recordings of a JVM share their chunks. So if the user records too, ours holds their events,
+//! with environment variables among them. The copy has the samples, the last metadata, and the
+//! checkpoints other than those of strings, which only other events use. A chunk that was never
+//! finished is copied up to its last flush, where its header ends it, and marked as finished.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
@@ -13,17 +11,10 @@ use std::path::PathBuf;
 
 use jfrs::reader::JfrReader;
 
-const HEADER_LENGTH: usize = 68;
-const SIZE_AT: usize = 8;
-const LAST_CHECKPOINT_AT: usize = 16;
-const METADATA_AT: usize = 24;
-const STATE_AT: usize = 64;
-
-const METADATA: u64 = 0;
-const CHECKPOINT: u64 = 1;
-
-/// The most bytes that a number takes. Any number can be written at this length.
-const FULL_NUMBER: usize = 9;
+use crate::jit::jfr_format::{
+    CHECKPOINT, FULL_NUMBER, HEADER_LENGTH, Header, MAGIC, METADATA, finish_chunk, read_number,
+    write_full_number,
+};
 
 #[derive(Default)]
 pub(super) struct Copied {
@@ -52,23 +43,25 @@ fn next_chunk(file: &mut File) -> io::Result<Option<Vec<u8>>> {
     Read::by_ref(file)
         .take(HEADER_LENGTH as u64)
         .read_to_end(&mut chunk)?;
-    let Some(size) =
-        offset(&chunk, SIZE_AT).filter(|&size| chunk.starts_with(b"FLR\0") && size > HEADER_LENGTH)
-    else {
+    let Some(header) = Header::parse(&chunk) else {
         return Ok(None);
     };
-    file.take((size - HEADER_LENGTH) as u64)
+    if !chunk.starts_with(MAGIC) || header.size <= HEADER_LENGTH as u64 {
+        return Ok(None);
+    }
+    file.take(header.size - HEADER_LENGTH as u64)
         .read_to_end(&mut chunk)?;
-    Ok(if chunk.len() == size {
-        Some(chunk)
-    } else {
-        None
-    })
+    if chunk.len() as u64 != header.size {
+        return Ok(None);
+    }
+    Ok(Some(chunk))
 }
 
 fn samples_of(chunk: &[u8], saw_other_events: &mut bool) -> Option<Vec<u8>> {
-    let metadata_start =
-        offset(chunk, METADATA_AT).filter(|start| (HEADER_LENGTH..chunk.len()).contains(start))?;
+    let metadata_start = usize::try_from(Header::parse(chunk)?.metadata).ok()?;
+    if !(HEADER_LENGTH..chunk.len()).contains(&metadata_start) {
+        return None;
+    }
     let (_, types) = JfrReader::new(Cursor::new(chunk))
         .chunk_metadata()
         .next()?
@@ -112,14 +105,7 @@ fn samples_of(chunk: &[u8], saw_other_events: &mut bool) -> Option<Vec<u8>> {
         }
         start += size;
     }
-    for (at, value) in [
-        (SIZE_AT, copy.len()),
-        (LAST_CHECKPOINT_AT, last_checkpoint?),
-        (METADATA_AT, new_metadata_start?),
-    ] {
-        copy[at..at + 8].copy_from_slice(&(value as u64).to_be_bytes());
-    }
-    copy[STATE_AT] = 0;
+    finish_chunk(&mut copy, last_checkpoint?, new_metadata_start?);
     Some(copy)
 }
 
@@ -158,28 +144,8 @@ impl<'a> Checkpoint<'a> {
             self.duration,
             (distance_back as u64).wrapping_neg(),
         ] {
-            for shift in (0..56).step_by(7) {
-                out.push((number >> shift) as u8 | 0x80);
-            }
-            out.push((number >> 56) as u8);
+            write_full_number(out, number);
         }
         out.extend(self.content);
     }
-}
-
-fn offset(header: &[u8], at: usize) -> Option<usize> {
-    usize::try_from(u64::from_be_bytes(*header.get(at..)?.first_chunk()?)).ok()
-}
-
-/// Seven bits in a byte, the lowest first. The ninth byte has eight.
-fn read_number(bytes: &mut &[u8]) -> Option<u64> {
-    let mut number = 0;
-    for shift in (0..56).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        number |= u64::from(byte & 0x7F) << shift;
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-    Some(number | u64::from(*bytes.split_off_first()?) << 56)
 }
