@@ -30,7 +30,7 @@
 //! logging, writing a file whole, tidying up after a signal, and guessing at a mistyped word.
 
 #![forbid(unsafe_code)]
-#![warn(missing_docs)]
+#![warn(missing_docs, unreachable_pub)]
 
 pub mod advice;
 pub mod class;

@@ -1,6 +1,7 @@
 //! The `jarscan` command.
 
 #![forbid(unsafe_code)]
+#![warn(unreachable_pub)]
 
 mod cli;
 

@@ -1,5 +1,7 @@
 //! Method and field descriptors, spelled as in Java source.
 
+use super::identity::internal_name;
+
 /// The parameter types of a method descriptor, each still in descriptor form.
 ///
 /// Whatever is malformed comes out as one last item, so nothing is hidden.
@@ -62,8 +64,8 @@ pub fn from_source(name: &str) -> String {
         .find(|&&letter| primitive(letter) == Some(element))
     {
         Some(&letter) => format!("{brackets}{}", char::from(letter)),
-        None if name.starts_with('[') => name.replace('.', "/"),
-        None => format!("{brackets}L{};", element.replace('.', "/")),
+        None if name.starts_with('[') => internal_name(name),
+        None => format!("{brackets}L{};", internal_name(element)),
     }
 }
 

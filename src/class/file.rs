@@ -188,12 +188,6 @@ impl<'a> Member<'a> {
             .unwrap_or_default()
     }
 
-    /// Whether this is `<clinit>`.
-    #[inline]
-    pub fn is_static_initializer(&self) -> bool {
-        self.name() == "<clinit>"
-    }
-
     /// The body. Fields and abstract and native methods have none.
     #[inline]
     pub fn code(&self) -> Option<Code<'a>> {

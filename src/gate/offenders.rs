@@ -111,7 +111,7 @@ impl<'a> Offenders<'a> {
         let Found {
             current, coverage, ..
         } = found;
-        let jar = &class.home.jar;
+        let jar = &class.root.jar;
         let is_same_jar = current
             .jar
             .as_ref()
@@ -124,7 +124,7 @@ impl<'a> Offenders<'a> {
         if let Some(family) = &current.family {
             let sighting = Sighting {
                 class: class.origin().name.clone(),
-                release: class.home.release(),
+                release: class.root.release(),
                 place: current.place.clone(),
             };
             coverage.add_sighting(family.clone(), sighting);
@@ -166,7 +166,7 @@ impl<'a> Offenders<'a> {
                 name: method.member.name().decode().into_owned(),
                 descriptor: method.member.descriptor().decode().into_owned(),
             },
-            release: method.class.home.release(),
+            release: method.class.root.release(),
             size: None,
             fingerprint: current.fingerprints.of(method)?,
             shape: None,

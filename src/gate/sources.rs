@@ -30,7 +30,7 @@ pub(crate) fn source_path(class: &ClassOrigin, roots: &[PathBuf]) -> Option<Stri
         None => source_file.to_owned(),
     };
     let mut roots = roots.to_vec();
-    if let Some(module) = module_of(&class.home.jar.file) {
+    if let Some(module) = module_of(&class.root.jar.file) {
         roots.extend(USUAL_ROOTS.map(|root| module.join(root)));
     }
     for root in roots {

@@ -75,7 +75,7 @@ impl CompileCommand {
         if class.contains('/') {
             return Err(Unspellable::HiddenClass);
         }
-        let class = class.replace('.', "/");
+        let class = crate::class::internal_name(class);
         let is_method_name = name == "<init>" || is_name(name, "");
         if !is_name(&class, "/") || !is_method_name || !descriptor.is_none_or(is_descriptor) {
             return Err(Unspellable::Name);

@@ -4,7 +4,7 @@ use super::command::Command;
 use super::context::Context;
 use super::error::Error;
 use super::inputs::Inputs;
-use crate::report::{Report, Table};
+use crate::report::{Priority, Report, Role, Table};
 use crate::tally::calls::{Call, CallCount};
 use crate::tally::counter::{self, Counted};
 
@@ -32,14 +32,17 @@ fn report(calls: Vec<Counted<Call>>) -> Report {
     let table = Table::of("calls", calls)
         .text("kind", |row| row.item.opcode().mnemonic().into())
         .path("class", |row| row.item.class().into())
+        .role(Role::Class)
         .text("method", |row| row.item.method().decode().into())
+        .role(Role::Method)
         .text("descriptor", |row| row.item.descriptor().decode().into())
-        .detail(1)
+        .role(Role::Descriptor)
+        .priority(Priority::Highest)
         .integer("count", |row| row.count)
         .path("bootstrap", |row| row.item.bootstrap().into())
-        .detail(3)
+        .priority(Priority::High)
         .path("target", |row| row.item.target().into())
-        .detail(2);
+        .priority(Priority::VeryHigh);
     Report::new("The most called methods", [table.build()])
         .count(sites, "calls")
         .count(callees, "methods called")

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Command, Context, Error, Inputs};
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
+use super::inputs::Inputs;
 use crate::gate::{
     self, Comparison, Config, Counts, Entry, Found, Offenders, Places, Policy, Violation, baseline,
 };
@@ -13,7 +16,7 @@ use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
 use crate::input::Problem;
 use crate::replace::replace;
 use crate::report::text::agreeing;
-use crate::report::{Report, Table};
+use crate::report::{Priority, Report, Role, Table};
 use crate::scan::Initializers;
 
 /// Fail with exit 1 if a method is over its limit
@@ -353,13 +356,17 @@ fn violations_table(violations: Vec<Violation>, source_roots: Arc<[PathBuf]>) ->
             let verdict = Verdict::of(row.offender.method.size(), row.offender.limit);
             verdict.label().into()
         })
+        .role(Role::Verdict)
         .method_details(|row| &row.offender.method)
         .path("file", move |row| {
             gate::source_path(&row.offender.method.class, &source_roots).into()
         })
-        .detail(7)
+        .role(Role::File)
+        .priority(Priority::Lowest)
         .sentence("message", |row| row.message().into())
-        .detail(8)
+        .role(Role::Message)
+        .priority(Priority::Redundant)
         .sentence("suggestion", |row| row.offender.suggestion.as_ref().into())
+        .role(Role::Suggestion)
         .build()
 }

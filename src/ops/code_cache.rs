@@ -1,11 +1,14 @@
 //! What fills the code cache.
 
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
+use super::inputs::Inputs;
 use super::logs::{self, Logs};
-use super::{Command, Context, Error, Inputs};
 use crate::jit::{Heap, Wanted};
 use crate::profile::code_cache::{self, Code, Group, Totals};
 use crate::profile::{Lookup, Need, Questions};
-use crate::report::{Report, Table, TableBuilder};
+use crate::report::{Priority, Report, Role, Table, TableBuilder};
 
 const ONLY_REGIONS: &str = "there are only regions here (--table regions); \
     add the output of jcmd PID Compiler.codelist to see what is in them";
@@ -73,30 +76,30 @@ fn with_totals<K: Send + Sync + 'static>(table: TableBuilder<Group<K>>, all: Tot
     table
         .integer("count", |row| row.totals.count)
         .percent("count_percent", all.count, |row| row.totals.count)
-        .detail(3)
+        .priority(Priority::High)
         .integer("bytecode", |row| row.totals.bytecode)
         .percent("bytecode_percent", all.bytecode.unwrap_or(0), |row| {
             row.totals.bytecode
         })
-        .detail(3)
+        .priority(Priority::High)
         .integer("machine_code", |row| row.totals.machine_code)
         .percent("machine_code_percent", all.machine_code, |row| {
             row.totals.machine_code
         })
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("invocations", |row| row.totals.invocations)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .decimal("expansion", |row| row.totals.expansion())
-        .detail(1)
+        .priority(Priority::Highest)
         .integer("without_size", |row| row.totals.without_size)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .build()
 }
 
 fn code_types_table(code: &[Code], all: Totals) -> Table {
     let table = Table::of("code_types", code_cache::by_type(code))
         .text("region", |row| row.key.region.as_ref().into())
-        .detail(1)
+        .priority(Priority::Highest)
         .text("code_type", |row| (&row.key.code_type).into())
         .text("state", |row| row.key.state.label().into());
     with_totals(table, all)
@@ -117,39 +120,42 @@ fn regions_table(heaps: &[Heap], code: &[Code]) -> Table {
         .integer("used_kb", |row| row.heap.used)
         .ratio_percent("used_percent", |row| Some((row.heap.used, row.heap.size)))
         .integer("max_used_kb", |row| row.heap.max_used)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("free_kb", |row| row.heap.free)
-        .detail(3)
+        .priority(Priority::High)
         .integer("count", |row| row.contents.map(|contents| contents.count))
         .integer("live_machine_code", |row| {
             row.contents.map(|contents| contents.live_bytes)
         })
-        .detail(1)
+        .priority(Priority::Highest)
         .integer("dead_machine_code", |row| {
             row.contents.map(|contents| contents.dead_bytes)
         })
-        .detail(1)
+        .priority(Priority::Highest)
         .build()
 }
 
 fn methods_table(code: Vec<Code>) -> Table {
     Table::of("methods", code)
         .path("class", |row| (&row.method.class).into())
+        .role(Role::Class)
         .text("method", |row| (&row.method.name).into())
+        .role(Role::Method)
         .text("descriptor", |row| row.method.descriptor.as_ref().into())
-        .detail(4)
+        .role(Role::Descriptor)
+        .priority(Priority::Medium)
         .text("code_type", |row| (&row.code_type).into())
         .text("state", |row| row.state().label().into())
-        .detail(1)
+        .priority(Priority::Highest)
         .integer("bytecode", |row| row.method.size)
         .integer("machine_code", |row| row.compilation.machine_code)
         .decimal("expansion", Code::expansion)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("invocations", |row| row.compilation.invocations)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .text("region", |row| row.region.as_ref().into())
-        .detail(3)
+        .priority(Priority::High)
         .integer("id", |row| row.compilation.id)
-        .detail(3)
+        .priority(Priority::High)
         .build()
 }

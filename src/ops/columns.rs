@@ -1,14 +1,16 @@
 //! The columns that every table of methods shares.
 
 use crate::class::descriptor;
-use crate::report::TableBuilder;
+use crate::report::{Priority, Role, TableBuilder};
 use crate::scan::MethodRow;
 
 impl<R: Send + Sync + 'static> TableBuilder<R> {
     /// `class` and `method`.
     pub(super) fn method_name(self, method: fn(&R) -> &MethodRow) -> Self {
         self.path("class", move |row| (&method(row).class.name).into())
+            .role(Role::Class)
             .text("method", move |row| method(row).name().into())
+            .role(Role::Method)
     }
 
     /// `size`, `over_by` and `verdict`, when `FreqInlineSize` is `limit`.
@@ -17,10 +19,11 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
             .integer("over_by", move |row| {
                 method(row).size().saturating_sub(limit)
             })
-            .detail(3)
+            .priority(Priority::High)
             .text("verdict", move |row| {
                 method(row).verdict(limit).label().into()
             })
+            .role(Role::Verdict)
     }
 
     /// `parameters`, `descriptor`, `source`, `artifact` and `jar`.
@@ -39,9 +42,10 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
                 .map(|text| descriptor::parameters(text, ", "))
                 .into()
         })
-        .detail(4)
+        .priority(Priority::Medium)
         .text("descriptor", move |row| of(row).into())
-        .detail(6)
+        .role(Role::Descriptor)
+        .priority(Priority::VeryLow)
     }
 
     /// `source`, `artifact` and `jar`.
@@ -52,16 +56,18 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         self.path("source", move |row| {
             method(row).and_then(MethodRow::source).into()
         })
-        .detail(2)
+        .role(Role::SourcePosition)
+        .priority(Priority::VeryHigh)
         .path("artifact", move |row| {
             method(row)
-                .and_then(|method| method.class.home.jar.artifact.as_ref())
+                .and_then(|method| method.class.root.jar.artifact.as_ref())
                 .into()
         })
-        .detail(5)
+        .priority(Priority::Low)
         .path("jar", move |row| {
-            method(row).map(|method| &method.class.home.label).into()
+            method(row).map(|method| &method.class.root.label).into()
         })
-        .detail(1)
+        .role(Role::Jar)
+        .priority(Priority::Highest)
     }
 }

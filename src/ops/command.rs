@@ -7,9 +7,7 @@ use crate::report::Report;
 /// A command: its options, and how to get from them to a report.
 pub trait Command {
     /// The report's tables with no rows, so that a mistyped table or column shows before any work is done.
-    fn empty_report(&self) -> Report {
-        Report::default() // TEMPORARY: each command gives its own.
-    }
+    fn empty_report(&self) -> Report;
 
     /// Does the work. What could not be read is left in `context`, and is no error.
     fn run(&self, context: &mut Context) -> Result<Report, Error>;
@@ -27,11 +25,7 @@ impl Context {
 
     /// A mistyped table or column should not show only after a long scan.
     fn check_names(&self, command: &dyn Command) -> Result<(), Error> {
-        let empty = command.empty_report();
-        if empty.tables.is_empty() {
-            return Ok(()); // TEMPORARY: the condition goes with the default of empty_report.
-        }
-        self.finish(empty)?;
+        self.finish(command.empty_report())?;
         Ok(())
     }
 

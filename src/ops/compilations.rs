@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
 use super::logs::Logs;
-use super::{Command, Context, Error};
 use crate::jit::{Compilation, Compiler, Log, MethodName, Methods, Outcome, Wanted};
 use crate::profile::Need;
 use crate::profile::compilations::{self, Totals};
-use crate::report::{Cell, Report, Table, TableBuilder};
+use crate::report::{Cell, Priority, Report, Role, Table, TableBuilder};
 
 /// List the compilations in the JVM's logs
 #[derive(Debug, Clone, clap::Args)]
@@ -70,43 +72,46 @@ fn compilations_table(log: Log) -> Table {
             "class",
             of_method(&methods, |method| method.class.clone().into()),
         )
+        .role(Role::Class)
         .text(
             "method",
             of_method(&methods, |method| method.name.clone().into()),
         )
+        .role(Role::Method)
         .text(
             "descriptor",
             of_method(&methods, |method| method.descriptor.clone().into()),
         )
-        .detail(5)
+        .role(Role::Descriptor)
+        .priority(Priority::Low)
         .text("compiler", |row| row.compiler.map(Compiler::label).into())
         .integer("tier", |row| row.tier)
         .text("osr", |row| {
             let mark = if row.is_osr { Some("osr") } else { None };
             mark.into()
         })
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("osr_offset", |row| row.osr_offset)
-        .detail(3)
+        .priority(Priority::High)
         .decimal("milliseconds", |row| {
             milliseconds(row.microseconds.map(u64::from))
         })
-        .detail(1)
+        .priority(Priority::Highest)
         .integer("bytecode", move |row| methods[row.method].size)
         .integer("inlined_bytes", |row| row.inlined_bytes)
-        .detail(3)
+        .priority(Priority::High)
         .integer("machine_code", |row| row.machine_code)
-        .detail(1)
+        .priority(Priority::Highest)
         .integer("allocated_kb", |row| row.allocated_kilobytes)
-        .detail(4)
+        .priority(Priority::Medium)
         .text("outcome", |row| row.outcome.map(Outcome::label).into())
-        .detail(1)
+        .priority(Priority::Highest)
         .integer("graal_bytecodes", |row| row.graal_bytecodes)
-        .detail(6)
+        .priority(Priority::VeryLow)
         .path("log", move |row| {
             files[row.file as usize].path.display().to_string().into()
         })
-        .detail(7)
+        .priority(Priority::Lowest)
         .build()
 }
 
@@ -121,7 +126,7 @@ fn totals_columns<R: Send + Sync + 'static>(
         .decimal("milliseconds", move |row| {
             milliseconds(totals(row).microseconds)
         })
-        .detail(1)
+        .priority(Priority::Highest)
 }
 
 fn compilers_table(log: &Log) -> Table {
@@ -131,19 +136,22 @@ fn compilers_table(log: &Log) -> Table {
     totals_columns(table, |row| &row.totals)
         .integer("bytecode", |row| row.totals.bytecode)
         .integer("inlined_bytes", |row| row.totals.inlined_bytes)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("machine_code", |row| row.totals.machine_code)
         .integer("allocated_kb", |row| row.totals.allocated_kilobytes)
-        .detail(3)
+        .priority(Priority::High)
         .build()
 }
 
 fn recompiled_table(log: &Log) -> Table {
     let table = Table::of("recompiled", compilations::recompiled(log))
         .path("class", |row| (&row.method.class).into())
+        .role(Role::Class)
         .text("method", |row| (&row.method.name).into())
+        .role(Role::Method)
         .text("descriptor", |row| row.method.descriptor.as_ref().into())
-        .detail(2)
+        .role(Role::Descriptor)
+        .priority(Priority::VeryHigh)
         .integer("bytecode", |row| row.method.size);
     totals_columns(table, |row| &row.totals)
         .integer("osr", |row| row.totals.osr)

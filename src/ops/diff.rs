@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Command, Context, Error, Filters};
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
+use super::filters::Filters;
 use crate::hotspot::FREQ_INLINE_SIZE;
 use crate::pairing::{Change, ChangedMethod, Inventory, Side, Threshold, compare_builds};
-use crate::report::{Report, Table};
+use crate::report::{Priority, Report, Role, Table};
 use crate::scan::{self, Initializers};
 
 /// Show which methods crossed a limit between two builds
@@ -72,6 +75,7 @@ fn report(changes: Vec<ChangedMethod>, limit: u32) -> Report {
     }
     let table = Table::of("changes", changes)
         .text("change", |row| row.change.label().into())
+        .role(Role::Change)
         .method_name(|row| &row.method)
         .integer("old_size", |row| row.old_size)
         .integer("new_size", |row| row.new_size)
@@ -80,10 +84,11 @@ fn report(changes: Vec<ChangedMethod>, limit: u32) -> Report {
             let verdict = row.new_size.map(|_| row.method.verdict(limit).label());
             verdict.into()
         })
-        .detail(3)
+        .role(Role::Verdict)
+        .priority(Priority::High)
         .method_details(|row| &row.method)
         .text("old_method", |row| row.old_method.as_ref().into())
-        .detail(7)
+        .priority(Priority::Lowest)
         .build();
     Report {
         headline,

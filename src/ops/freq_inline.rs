@@ -9,8 +9,8 @@ use super::error::Error;
 use super::inputs::Inputs;
 use crate::advice::Purpose;
 use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
-use crate::report::{Chart, Report, Table, TableBuilder, Treemap};
-use crate::scan::{Initializers, Keep, MethodRow, Plain};
+use crate::report::{Chart, Priority, Report, Role, Table, TableBuilder, Treemap};
+use crate::scan::{Initializers, MakeRow, MethodRow, Plain};
 use crate::tally::big_methods::largest_first;
 use crate::tally::jar_totals::{JarCount, JarTotals};
 use crate::tally::sizes::{SizeClass, SizeCount};
@@ -101,7 +101,7 @@ impl Options {
         })
     }
 
-    fn gather<K: Keep>(
+    fn gather<K: MakeRow>(
         &self,
         context: &mut Context,
         make_row: K,
@@ -191,7 +191,7 @@ impl Row for AnalysedRow {
                 .integer(column_name(purpose), move |row| {
                     row.breakdown.map(|breakdown| breakdown.of(purpose))
                 })
-                .detail(2);
+                .priority(Priority::VeryHigh);
         }
         table.integer("size_after", |row| row.size_after)
     }
@@ -221,8 +221,9 @@ fn methods_table<R: Row>(mut methods: Vec<R>, limit: u32) -> Table {
 fn jars_table(jars: Vec<JarTotals>) -> Table {
     Table::of("jars", jars)
         .path("jar", |row| (&row.jar.label).into())
+        .role(Role::Jar)
         .path("artifact", |row| row.jar.artifact.as_ref().into())
-        .detail(1)
+        .priority(Priority::Highest)
         .integer("classes", |row| row.classes)
         .integer("methods", |row| row.methods)
         .integer("listed", |row| row.listed)

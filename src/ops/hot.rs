@@ -1,8 +1,11 @@
 //! Which big methods mattered in a real run.
 
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
+use super::inputs::Inputs;
 use super::listing::{self, Listing};
 use super::logs::Logs;
-use super::{Command, Context, Error, Inputs};
 use crate::report::Report;
 
 /// Show which big methods a real run paid for, from the JVM's own logs

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use super::context::Context;
+use super::error::Error;
+use super::filters::Filters;
 use super::logs::{self, Logs};
-use super::{Context, Error, Filters};
 use crate::hotspot::Verdict;
 use crate::jit::{Compiler, Log, Reason, Samples, Wanted};
 use crate::profile::{
@@ -12,7 +14,7 @@ use crate::profile::{
     warnings,
 };
 use crate::replace::replace;
-use crate::report::{Report, Table};
+use crate::report::{Priority, Report, Role, Table};
 
 /// What to list, and what to do with the list.
 #[derive(Debug, Clone, clap::Args)]
@@ -148,38 +150,44 @@ fn report(log: &Log, limits: &Limits, mut findings: Findings) -> Report {
 fn hot_table(hot: Vec<Finding>, total: Samples) -> Table {
     Table::of("hot", hot)
         .path("class", |row| (&row.method.name.class).into())
+        .role(Role::Class)
         .text("method", |row| (&row.method.name.name).into())
+        .role(Role::Method)
         .integer("size", |row| row.method.name.size)
         .text("verdict", |row| row.verdict().map(Verdict::label).into())
+        .role(Role::Verdict)
         .integer("sites", |row| row.sites)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("refusals", |row| row.refusals)
-        .detail(6)
+        .priority(Priority::VeryLow)
         .integer("calls", |row| row.calls)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("samples", |row| row.samples.map(|samples| samples.count))
-        .detail(3)
+        .priority(Priority::High)
         .percent("percent", total.weight, |row| {
             row.samples.map(|samples| samples.weight)
         })
-        .detail(1)
+        .priority(Priority::Highest)
         .sentence("reason", |row| (&row.reason).into())
-        .detail(3)
+        .priority(Priority::High)
         .integer("over_by", Finding::over_by)
-        .detail(6)
+        .priority(Priority::VeryLow)
         .signature(|row| row.method.name.descriptor.as_deref())
         .whereabouts(Finding::declaration)
         .sentence("suggestion", |row| row.suggestion().into())
-        .detail(3)
+        .role(Role::Suggestion)
+        .priority(Priority::High)
         .sentence("note", |row| row.method.note.as_ref().into())
-        .detail(1)
+        .priority(Priority::Highest)
         .build()
 }
 
 fn callers_table(callers: Vec<Caller>) -> Table {
     Table::of("callers", callers)
         .path("class", |row| (&row.callee.class).into())
+        .role(Role::Class)
         .text("method", |row| (&row.callee.name).into())
+        .role(Role::Method)
         .integer("size", |row| row.callee.size)
         .path("caller_class", |row| {
             row.method().map(|caller| &caller.class).into()
@@ -189,24 +197,25 @@ fn callers_table(callers: Vec<Caller>) -> Table {
         })
         .integer("offset", |row| row.site.place.offset)
         .integer("refusals", |row| row.counts.refusals)
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .integer("calls", |row| row.counts.calls)
-        .detail(1)
+        .priority(Priority::Highest)
         .text("compiler", |row| {
             row.site.reason.compiler.map(Compiler::label).into()
         })
-        .detail(3)
+        .priority(Priority::High)
         .sentence("reason", |row| (&*row.site.reason.text).into())
-        .detail(3)
+        .priority(Priority::High)
         .text("descriptor", |row| row.callee.descriptor.as_ref().into())
-        .detail(4)
+        .role(Role::Descriptor)
+        .priority(Priority::Medium)
         .text("caller_descriptor", |row| {
             let descriptor = row.method().and_then(|caller| caller.descriptor.as_ref());
             descriptor.into()
         })
-        .detail(5)
+        .priority(Priority::Low)
         .path("jvm", |row| (&row.site.jvm).into())
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .build()
 }
 
@@ -240,14 +249,17 @@ fn reasons_table(log: &Log) -> Table {
 fn samples_table(sampled: Vec<Sampled>, total: Samples) -> Table {
     Table::of("samples", sampled)
         .path("class", |row| (&row.method.class).into())
+        .role(Role::Class)
         .text("method", |row| (&row.method.name).into())
+        .role(Role::Method)
         .integer("size", |row| row.method.size)
         .integer("samples", |row| row.samples.count)
         .bars()
         .percent("percent", total.weight, |row| row.samples.weight)
         .text("descriptor", |row| row.method.descriptor.as_ref().into())
-        .detail(4)
+        .role(Role::Descriptor)
+        .priority(Priority::Medium)
         .path("jvm", |row| (&row.jvm).into())
-        .detail(2)
+        .priority(Priority::VeryHigh)
         .build()
 }

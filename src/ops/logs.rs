@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, Error, Filters};
+use super::context::Context;
+use super::error::Error;
+use super::filters::Filters;
 use crate::input::Problem;
 use crate::jit::{Log, Wanted};
 use crate::profile::{self, Complaints, Join, LogFiles, Logged, Lookup, Need};

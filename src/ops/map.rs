@@ -4,7 +4,7 @@ use super::command::Command;
 use super::context::Context;
 use super::error::Error;
 use super::inputs::Inputs;
-use crate::report::{Report, Table};
+use crate::report::{Priority, Report, Role, Table};
 use crate::scan::MethodRow;
 use crate::tally::counter::Counted;
 use crate::tally::map::node_types::{NodeTotals, NodeTypeCount};
@@ -146,7 +146,8 @@ fn top_references_table(methods: Vec<Counted<MethodRow>>) -> Table {
 fn sections_table(sections: Vec<SectionRow>) -> Table {
     Table::of("sections", sections)
         .path("jar", |row| (&row.jar.label).into())
-        .detail(1)
+        .role(Role::Jar)
+        .priority(Priority::Highest)
         .path("section", |row| (&*row.section.name).into())
         .integer("offset", |row| row.section.offset)
         .integer("end", |row| row.section.end)
@@ -162,10 +163,11 @@ fn nodes_table(nodes: Vec<NodeRow>) -> Table {
         .integer("length", |row| row.node().length)
         .integer("references", |row| row.node().references)
         .path("section", |row| row.section().into())
-        .detail(1)
+        .priority(Priority::Highest)
         .path("symbol", |row| row.symbol().into())
         .text("node_type", |row| row.node_type().into())
         .path("jar", |row| (&row.jar().label).into())
-        .detail(2)
+        .role(Role::Jar)
+        .priority(Priority::VeryHigh)
         .build()
 }

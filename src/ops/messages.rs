@@ -39,6 +39,7 @@ impl Messages {
             report = report.count(self.problems.len() as u64, "problems");
         }
         let problems = Table::of("problems", self.problems.clone())
+            .lists_problems()
             .path("location", |problem| (&problem.location).into())
             .sentence("cause", |problem| (&problem.cause).into());
         report.tables.push(problems.build());

@@ -5,9 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::command::Command;
+use super::context::Context;
+use super::error::Error;
+use super::inputs::Inputs;
 use super::listing::{self, Listing};
 use super::logs::Logs;
-use super::{Command, Context, Error, Inputs};
 use crate::input::Problem;
 use crate::record::{Manifest, Profiler, Recorder, Recording};
 use crate::report::Report;

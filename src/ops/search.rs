@@ -6,7 +6,7 @@ use super::command::Command;
 use super::context::Context;
 use super::error::Error;
 use super::inputs::Inputs;
-use crate::report::{Report, Table};
+use crate::report::{Priority, Report, Role, Table};
 use crate::scan::{MethodRow, Plain};
 use crate::tally::pattern::is_mnemonic;
 use crate::tally::search::{Match, Search};
@@ -54,13 +54,16 @@ fn report(mut matches: Vec<Match<MethodRow>>) -> Report {
     let table = Table::of("matches", matches)
         .method_name(|found| &found.method)
         .text("descriptor", |found| found.method.descriptor().into())
-        .detail(3)
+        .role(Role::Descriptor)
+        .priority(Priority::High)
         .integer("offset", |found| found.offset)
         .path("source", |found| {
             found.method.class.source(found.line).into()
         })
-        .detail(1)
-        .path("jar", |found| (&found.method.class.home.label).into())
-        .detail(2);
+        .role(Role::SourcePosition)
+        .priority(Priority::Highest)
+        .path("jar", |found| (&found.method.class.root.label).into())
+        .role(Role::Jar)
+        .priority(Priority::VeryHigh);
     Report::new("Matching instructions", [table.build()]).count(total, "matches")
 }

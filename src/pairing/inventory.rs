@@ -71,8 +71,8 @@ impl PackedClass {
     }
 
     pub(super) fn methods(&self) -> impl Iterator<Item = ListedMethod<'_>> {
-        let release = self.origin.home.release();
-        let jar = self.origin.home.jar.file_name();
+        let release = self.origin.root.release();
+        let jar = self.origin.root.jar.file_name();
         let mut texts = &*self.texts;
         let mut shapes = self.shapes.iter().copied();
         self.methods.iter().map(move |packed| {

@@ -129,11 +129,11 @@ impl<'a> Join<'a> {
 
         // As on a class path, the first jar counts; and within one, the newest variant.
         found.sort_by_cached_key(|declared| {
-            let home = &declared.row.class.home;
+            let root = &declared.row.class.root;
             let position = class_path
                 .iter()
-                .position(|path| home.jar.file.starts_with(path));
-            (position, Reverse(home.release()), declared.row.clone())
+                .position(|path| root.jar.file.starts_with(path));
+            (position, Reverse(root.release()), declared.row.clone())
         });
         for declared in found {
             let identity = declared.row.identity();

@@ -125,7 +125,7 @@ fn whole_class_path(logged: String, process: u32) -> String {
 fn main_class_file(properties: &Properties<'_>) -> String {
     let command = properties.get("sun.java.command");
     let main_class = command.split(' ').next().unwrap_or_default();
-    main_class.replace('.', "/") + ".class"
+    crate::class::internal_name(main_class) + ".class"
 }
 
 fn jfr_repository(arguments: &str) -> Option<&str> {

@@ -32,4 +32,4 @@ mod tools;
 pub use interrupt::Interrupt;
 pub(crate) use manifest::Manifest;
 pub use profiler::Profiler;
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Recorder, Recording};

@@ -188,21 +188,6 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         self
     }
 
-    /// The same by number, from 1 for [`Priority::Highest`].
-    pub fn detail(self, level: u8) -> Self {
-        self.priority(match level {
-            0 => Priority::Essential,
-            1 => Priority::Highest,
-            2 => Priority::VeryHigh,
-            3 => Priority::High,
-            4 => Priority::Medium,
-            5 => Priority::Low,
-            6 => Priority::VeryLow,
-            7 => Priority::Lowest,
-            _ => Priority::Redundant,
-        })
-    }
-
     /// Says that each row is something that could not be read.
     pub fn lists_problems(mut self) -> Self {
         self.table.lists_problems = true;

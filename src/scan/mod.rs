@@ -1,6 +1,6 @@
 //! Runs an [`Operation`] over every class of the inputs, on all cores.
 
-mod home;
+mod class_root;
 mod initializers;
 mod operation;
 mod packages;
@@ -9,7 +9,7 @@ pub(crate) mod row;
 mod scanner;
 mod view;
 
-pub use home::Home;
+pub use class_root::ClassRoot;
 pub use initializers::Initializers;
 pub use operation::Operation;
 pub(crate) use operation::append;
@@ -17,6 +17,6 @@ pub use packages::Packages;
 pub(crate) use query::MethodPattern;
 pub use query::{Closeness, NoMethodNamed, Query};
 pub(crate) use row::MethodRow;
-pub use row::{Keep, Plain};
+pub use row::{MakeRow, Plain};
 pub use scanner::{Scanned, Scanner};
 pub use view::{Class, ClassOrigin, Method};

@@ -96,12 +96,12 @@ impl MethodRow {
 }
 
 /// Decides what an operation keeps of each method that it lists.
-pub trait Keep: Sync {
+pub trait MakeRow: Sync {
     /// A [`MethodRow`], and maybe more.
     type Row: AsRef<MethodRow> + Send + Sync;
 
     /// Copies what is needed out of `method`.
-    fn keep(&self, method: &Method<'_>) -> Self::Row;
+    fn make_row(&self, method: &Method<'_>) -> Self::Row;
 
     /// What kept `row` from being complete. It is listed all the same.
     fn fault(&self, _row: &Self::Row) -> Result<(), class::Error> {
@@ -113,10 +113,10 @@ pub trait Keep: Sync {
 #[derive(Debug, Clone, Copy)]
 pub struct Plain;
 
-impl Keep for Plain {
+impl MakeRow for Plain {
     type Row = MethodRow;
 
-    fn keep(&self, method: &Method<'_>) -> MethodRow {
+    fn make_row(&self, method: &Method<'_>) -> MethodRow {
         MethodRow::new(method)
     }
 }

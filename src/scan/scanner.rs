@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::home::LastHome;
+use super::class_root::LastRoot;
 use super::operation::Operation;
 use super::packages::Packages;
 use super::view::{Class, Method};
@@ -74,7 +74,7 @@ impl Scanner {
             seen: Scanned::nothing(),
             index: Index::default(),
             instructions: Vec::new(),
-            last_home: LastHome::default(),
+            last_root: LastRoot::default(),
         };
         let visitors = input::read(files, &self.exclude, &self.progress, &new_visitor);
 
@@ -100,7 +100,7 @@ struct Visitor<'a, O: Operation> {
     seen: Scanned<O::Tally>,
     index: Index,
     instructions: Vec<Instruction>,
-    last_home: LastHome,
+    last_root: LastRoot,
 }
 
 impl<O: Operation> input::Visitor for Visitor<'_, O> {
@@ -128,7 +128,7 @@ impl<O: Operation> input::Visitor for Visitor<'_, O> {
             return;
         }
         *classes_visited += 1;
-        let class = Class::new(&file, place, self.last_home.of(place, file.name()));
+        let class = Class::new(&file, place, self.last_root.of(place, file.name()));
         if let Err(error) = self.operation.visit_class(tally, &class) {
             problems.push(Problem::new(place, error));
         }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use super::home::Home;
+use super::class_root::ClassRoot;
 use crate::class::{ClassFile, Code, Error, Instruction, Member};
 use crate::hotspot::FORCE_INLINE;
 use crate::input::Place;
@@ -15,7 +15,7 @@ pub struct Class<'a> {
     /// The file or entry that holds it.
     pub place: Place<'a>,
     /// The jar or folder that it lives in.
-    pub home: &'a Arc<Home>,
+    pub root: &'a Arc<ClassRoot>,
     origin: OnceCell<Arc<ClassOrigin>>,
 }
 
@@ -25,7 +25,7 @@ pub struct ClassOrigin {
     /// The dotted name from the class file.
     pub name: String,
     /// The jar or folder that it lives in.
-    pub home: Arc<Home>,
+    pub root: Arc<ClassRoot>,
     /// The name of its source file.
     pub source_file: Option<String>,
 }
@@ -43,11 +43,11 @@ impl ClassOrigin {
 }
 
 impl<'a> Class<'a> {
-    pub(super) fn new(file: &'a ClassFile<'a>, place: Place<'a>, home: &'a Arc<Home>) -> Self {
+    pub(super) fn new(file: &'a ClassFile<'a>, place: Place<'a>, root: &'a Arc<ClassRoot>) -> Self {
         Self {
             file,
             place,
-            home,
+            root,
             origin: OnceCell::new(),
         }
     }
@@ -57,7 +57,7 @@ impl<'a> Class<'a> {
         self.origin.get_or_init(|| {
             Arc::new(ClassOrigin {
                 name: self.file.name().dotted(),
-                home: Arc::clone(self.home),
+                root: Arc::clone(self.root),
                 source_file: self
                     .file
                     .source_file()
@@ -68,11 +68,11 @@ impl<'a> Class<'a> {
 }
 
 /// A runtime image can also hold an application's modules, which get no privileges.
-fn is_in_jdk(home: &Home) -> bool {
+fn is_in_jdk(root: &ClassRoot) -> bool {
     let is_jdk_module = |name: &[u8]| name.starts_with(b"java.") || name.starts_with(b"jdk.");
-    match home.jar.file_name() {
+    match root.jar.file_name() {
         "rt.jar" => true,
-        "modules" => is_jdk_module(&home.folder),
+        "modules" => is_jdk_module(&root.folder),
         name => name.ends_with(".jmod") && is_jdk_module(name.as_bytes()),
     }
 }
@@ -120,7 +120,7 @@ impl<'a> Method<'a> {
 
     /// Whether HotSpot inlines it whatever its size. It obeys `@ForceInline` only in the JDK's own classes.
     pub fn is_forced_inline(&self) -> bool {
-        is_in_jdk(self.class.home) && self.member.has_annotation(&FORCE_INLINE)
+        is_in_jdk(self.class.root) && self.member.has_annotation(&FORCE_INLINE)
     }
 
     /// Gives the buffer back, for the next method.

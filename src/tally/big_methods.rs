@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::selection::Selection;
 use crate::class;
-use crate::scan::{Initializers, Keep, Method, MethodRow, Operation, Plain, append};
+use crate::scan::{Initializers, MakeRow, Method, MethodRow, Operation, Plain, append};
 
 /// Dropping rows from a list shorter than twice this is not worth the time.
 const FEW_ROWS: usize = 1024;
@@ -34,7 +34,7 @@ impl FreqInline {
     }
 }
 
-impl<K: Keep> Operation for FreqInline<K> {
+impl<K: MakeRow> Operation for FreqInline<K> {
     type Tally = Vec<K::Row>;
 
     #[inline]
@@ -46,7 +46,7 @@ impl<K: Keep> Operation for FreqInline<K> {
         if !self.selection.lists(method) || self.top == Some(0) {
             return Ok(());
         }
-        let row = self.make_row.keep(method);
+        let row = self.make_row.make_row(method);
         let fault = self.make_row.fault(&row);
         rows.push(row);
         fault?;

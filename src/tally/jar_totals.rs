@@ -83,7 +83,7 @@ impl Operation for JarCount {
     }
 
     fn visit_class(&self, jars: &mut Jars, class: &Class<'_>) -> Result<(), class::Error> {
-        let totals = jars.current_run(&class.home.jar);
+        let totals = jars.current_run(&class.root.jar);
         totals.classes += 1;
         for member in class.file.methods() {
             let Some(code) = member.code() else { continue };

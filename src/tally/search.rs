@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pattern::Pattern;
 use crate::class::{self, Chains, Lines};
-use crate::scan::{Keep, Method, Operation, append};
+use crate::scan::{MakeRow, Method, Operation, append};
 
 /// Finds a pattern, and makes one row of each method that has it.
 pub(crate) struct Search<'a, K> {
@@ -37,7 +37,7 @@ impl<R> Default for Found<R> {
     }
 }
 
-impl<K: Keep> Operation for Search<'_, K> {
+impl<K: MakeRow> Operation for Search<'_, K> {
     type Tally = Found<K::Row>;
 
     #[inline]
@@ -63,7 +63,7 @@ impl<K: Keep> Operation for Search<'_, K> {
             return Ok(());
         }
 
-        let row = Arc::new(self.make_row.keep(method));
+        let row = Arc::new(self.make_row.make_row(method));
         let lines = Lines::of(&method.code);
         for start in starts {
             let offset = instructions[start].offset;

@@ -2,7 +2,7 @@
 
 use crate::advice::{Analysis, Breakdown};
 use crate::class;
-use crate::scan::{Keep, Method, MethodRow};
+use crate::scan::{MakeRow, Method, MethodRow};
 
 /// Analyses each listed method.
 pub(crate) struct Why {
@@ -24,10 +24,10 @@ impl AsRef<MethodRow> for AnalysedRow {
     }
 }
 
-impl Keep for Why {
+impl MakeRow for Why {
     type Row = AnalysedRow;
 
-    fn keep(&self, method: &Method<'_>) -> AnalysedRow {
+    fn make_row(&self, method: &Method<'_>) -> AnalysedRow {
         let mut row = AnalysedRow {
             method: MethodRow::new(method),
             breakdown: None,

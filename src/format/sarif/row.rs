@@ -124,7 +124,7 @@ impl<'a> Row<'a> {
     }
 
     fn class_with_slashes(&self) -> Option<String> {
-        Some(self.get(Role::Class)?.replace('.', "/"))
+        Some(crate::class::internal_name(&self.get(Role::Class)?))
     }
 
     fn qualified_method(&self) -> Option<String> {

@@ -35,7 +35,7 @@ pub(super) fn lines(explained: &Explained, limit: u32) -> Vec<String> {
 }
 
 fn place(method: &MethodRow) -> String {
-    let jar = &method.class.home.label;
+    let jar = &method.class.root.label;
     match method.source() {
         Some(source) => format!("{source} in {jar}"),
         None => jar.clone(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::advice::Purpose;
-use crate::report::{Table, TableBuilder};
+use crate::report::{Priority, Role, Table, TableBuilder};
 use crate::tally::explain::explained::Explained;
 use crate::tally::pattern::mnemonic;
 
@@ -34,7 +34,8 @@ pub(super) fn suggestions(methods: &[Arc<Explained>]) -> Table {
         .integer("bytes", |row| row.part.bytes)
         .integer("saved", |row| row.part.saved)
         .integer("size_after", |row| row.part.size_after)
-        .sentence("suggestion", |row| (&row.part.text).into());
+        .sentence("suggestion", |row| (&row.part.text).into())
+        .role(Role::Suggestion);
     with_owner(table, methods)
 }
 
@@ -90,8 +91,10 @@ fn with_owner<T: Send + Sync + 'static>(
     table
         .method_name(|row| &row.owner.method)
         .text("descriptor", |row| row.owner.method.descriptor().into())
-        .detail(1)
-        .path("jar", |row| (&row.owner.method.class.home.label).into())
-        .detail(2)
+        .role(Role::Descriptor)
+        .priority(Priority::Highest)
+        .path("jar", |row| (&row.owner.method.class.root.label).into())
+        .role(Role::Jar)
+        .priority(Priority::VeryHigh)
         .build()
 }

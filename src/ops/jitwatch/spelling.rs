@@ -2,7 +2,7 @@
 
 use crate::class::{descriptor, signature};
 use crate::report::text::could_be_formula;
-use crate::scan::{Keep, Method, MethodRow};
+use crate::scan::{MakeRow, Method, MethodRow};
 
 /// The access flag of a method whose last parameter is written with `...`.
 const VARARGS: u16 = 0x80;
@@ -35,10 +35,10 @@ impl Declared {
 
 pub(super) struct AsDeclared;
 
-impl Keep for AsDeclared {
+impl MakeRow for AsDeclared {
     type Row = Declared;
 
-    fn keep(&self, method: &Method<'_>) -> Declared {
+    fn make_row(&self, method: &Method<'_>) -> Declared {
         let row = MethodRow::new(method);
         let parameters = declared_parameters(method, row.descriptor());
         let name = Names::of(&row).method;

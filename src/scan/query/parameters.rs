@@ -88,7 +88,7 @@ impl Parameters {
 
 /// `typed` is a descriptor, with or without its result, or a list of Java types.
 pub(super) fn matches_exactly(typed: &str, method_descriptor: &str) -> bool {
-    if typed.contains(')') && method_descriptor.starts_with(&typed.replace('.', "/")) {
+    if typed.contains(')') && method_descriptor.starts_with(&crate::class::internal_name(typed)) {
         return true;
     }
     let declared = descriptor::parameters(method_descriptor, ",").replace('$', ".");

@@ -100,7 +100,7 @@ impl Operation for NodeList {
         });
         nodes.shrink_to_fit();
         all.classes.push(ClassNodes {
-            jar: Arc::clone(&class.home.jar),
+            jar: Arc::clone(&class.root.jar),
             offset_in_jar: class.place.offset(),
             section: class.place.section(),
             name: class.file.name().dotted(),

@@ -99,7 +99,7 @@ impl Operation for SectionList {
                 inflated: size,
             };
             all.jars.push(JarSections {
-                jar: Arc::clone(&class.home.jar),
+                jar: Arc::clone(&class.root.jar),
                 sections: vec![section],
             });
             all.file_size += size;

@@ -8,7 +8,7 @@ use crate::input::{InputFile, Jar, Place};
 
 /// The root of a class's package tree.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Home {
+pub struct ClassRoot {
     /// The jar's label, then any folder within it: `x.jar!/META-INF/versions/21`.
     pub label: String,
     /// The archive, or the folder of loose classes.
@@ -19,7 +19,7 @@ pub struct Home {
 
 const VERSIONS: &[u8] = b"META-INF/versions/";
 
-impl Home {
+impl ClassRoot {
     /// The Java version, if this is a multi-release variant in a jar or a class folder.
     pub fn release(&self) -> Option<u16> {
         let (before, version) = self.label.rsplit_once(['/', '\\'])?;
@@ -58,27 +58,27 @@ impl Home {
     }
 }
 
-/// Remembers the last home, which the next class nearly always shares.
+/// Remembers the last root, which the next class nearly always shares.
 #[derive(Default)]
-pub(super) struct LastHome {
-    home: Option<Arc<Home>>,
+pub(super) struct LastRoot {
+    root: Option<Arc<ClassRoot>>,
 }
 
-impl LastHome {
-    pub(super) fn of(&mut self, place: Place<'_>, class: Utf8<'_>) -> &Arc<Home> {
+impl LastRoot {
+    pub(super) fn of(&mut self, place: Place<'_>, class: Utf8<'_>) -> &Arc<ClassRoot> {
         match place {
             Place::Entry(jar, name, _) => {
                 let folder = folder_in_archive(name, class);
                 self.reuse_or_make(
-                    |home| Arc::ptr_eq(&home.jar, jar) && home.folder.iter().eq(folder),
-                    || Home::in_archive(jar, folder),
+                    |root| Arc::ptr_eq(&root.jar, jar) && root.folder.iter().eq(folder),
+                    || ClassRoot::in_archive(jar, folder),
                 )
             }
             Place::File(file) => {
                 let folder = folder_on_disk(file, class);
                 self.reuse_or_make(
-                    |home| home.jar.file.as_os_str() == folder.as_os_str(),
-                    || Home::on_disk(folder),
+                    |root| root.jar.file.as_os_str() == folder.as_os_str(),
+                    || ClassRoot::on_disk(folder),
                 )
             }
         }
@@ -86,13 +86,13 @@ impl LastHome {
 
     fn reuse_or_make(
         &mut self,
-        fits: impl FnOnce(&Home) -> bool,
-        make: impl FnOnce() -> Home,
-    ) -> &Arc<Home> {
-        if !self.home.as_deref().is_some_and(fits) {
-            self.home = None;
+        fits: impl FnOnce(&ClassRoot) -> bool,
+        make: impl FnOnce() -> ClassRoot,
+    ) -> &Arc<ClassRoot> {
+        if !self.root.as_deref().is_some_and(fits) {
+            self.root = None;
         }
-        self.home.get_or_insert_with(|| Arc::new(make()))
+        self.root.get_or_insert_with(|| Arc::new(make()))
     }
 }
 
