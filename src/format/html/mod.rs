@@ -34,10 +34,11 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for (position, table) in report.tables.iter().enumerate() {
         write!(
             out,
-            "{}{{\"name\":\"{}\",\"rows\":{},\"columns\":[",
+            "{}{{\"name\":\"{}\",\"rows\":{},\"listsProblems\":{},\"columns\":[",
             comma(position),
             table.name(),
-            table.rows()
+            table.rows(),
+            table.lists_problems()
         )?;
         write_columns(table, out)?;
         out.write_all(b"]}")?;
@@ -133,9 +134,10 @@ fn encode(column: &Column, rows: usize) -> io::Result<Vec<u8>> {
     let mut json = Vec::new();
     let mut texts = DistinctTexts::default();
     let kind = format!("{:?}", column.kind).to_lowercase();
+    let role = json!(column.role.map(|role| format!("{role:?}").to_lowercase()));
     write!(
         json,
-        "{{\"name\":\"{}\",\"kind\":\"{kind}\",\"detail\":{},\"values\":[",
+        "{{\"name\":\"{}\",\"kind\":\"{kind}\",\"role\":{role},\"detail\":{},\"values\":[",
         column.name,
         column.priority.rank()
     )?;

@@ -20,7 +20,7 @@ class Tabs {
     /** @type {Map<Table, TableView>} */
     this.views = new Map();
     this.tabs = tables.map((table) => {
-      const count = element("small", { class: table.name === "problems" && table.rows ? "alarm" : "" }, grouped(table.rows));
+      const count = element("small", { class: table.listsProblems && table.rows ? "alarm" : "" }, grouped(table.rows));
       return button({ role: "tab" }, () => this.show(table), table.name, count);
     });
     this.list = element("div", { role: "tablist", "aria-label": "Tables" }, ...this.tabs);

@@ -2,13 +2,14 @@
  * @typedef {object} Column
  * @property {string} name
  * @property {"text" | "path" | "sentence" | "integer" | "decimal" | "percent"} kind
+ * @property {string | null} role What it says about its row, such as `class` or `jar`.
  * @property {number} detail How readily it is left out; 0 is never.
  * @property {(number | null)[]} values Numbers, or indexes into `texts`.
  * @property {string[]} texts
  * @property {string[]} [short] `texts` without the folder that they all share.
  * @property {string[]} [lowerCase] `texts` in lower case, made at the first search.
  *
- * @typedef {{name: string, rows: number, columns: Column[]}} Table
+ * @typedef {{name: string, rows: number, listsProblems: boolean, columns: Column[]}} Table
  * @typedef {(row: number) => boolean} RowTest
  */
 
@@ -30,7 +31,7 @@ function columnNamed(table, name) {
  * @param {Column} column
  */
 function shortTexts(column) {
-  if (column.name !== "jar") return column.texts;
+  if (column.role !== "jar") return column.texts;
   if (column.short) return column.short;
   let folder = /^[^!]*[/\\](?=.)/.exec(column.texts[0] ?? "")?.[0] ?? "";
   while (!column.texts.every((text) => text.startsWith(folder))) folder = folder.replace(/[^/\\]*.$/s, "");
@@ -89,7 +90,7 @@ function wordTest(table, word) {
   }
   const tests = table.columns.map((column) => containing(column, word));
   const [, owner, member] = /^(.+?)(?:\.|::|#)([^.]+)$/.exec(word) ?? [];
-  const [classes, methods] = [columnNamed(table, "class"), columnNamed(table, "method")];
+  const [classes, methods] = ["class", "method"].map((role) => table.columns.find((column) => column.role === role));
   if (member && classes && methods) {
     const [inClass, inMethod] = [containing(classes, owner), containing(methods, member)];
     tests.push((row) => inClass(row) && inMethod(row));

@@ -127,7 +127,7 @@ class TableView {
   cell(column, row) {
     const text = cellText(column, row);
     if (!isText(column)) return element("td", { class: column.kind }, text);
-    if (column.name === "verdict" && this.terms.includes(text)) return element("td", {}, badge(text, this.terms));
+    if (column.role === "verdict" && this.terms.includes(text)) return element("td", {}, badge(text, this.terms));
     const content = element("div", { title: text }, element("bdi", { dir: "ltr" }, text));
     return element("td", { class: `${column.kind} ${column.detail ? "detail" : ""}` }, content);
   }
