@@ -48,6 +48,7 @@ mod profile;
 pub mod record;
 pub mod replace;
 pub mod report;
+pub mod rewrite;
 pub mod scan;
 pub mod scratch;
 mod tally;

@@ -80,13 +80,28 @@ pub fn slots(descriptor: &[u8]) -> i32 {
 
 /// The stack slots of a method's result, less those of its parameters.
 pub fn stack_change(descriptor: &[u8]) -> i32 {
-    let mut rest = descriptor.get(1..).unwrap_or_default();
-    let mut popped = 0;
-    while !matches!(rest, [] | [b')', ..]) {
-        popped += slots(rest);
-        rest = &rest[first_type_length(rest)..];
+    let (parameters, result) = split(descriptor);
+    slots(result) - parameters.map(slots).sum::<i32>()
+}
+
+/// The parameter types of a method descriptor, and its result.
+pub fn split(descriptor: &[u8]) -> (impl Iterator<Item = &[u8]>, &[u8]) {
+    let types = descriptor.get(1..).unwrap_or_default();
+    let mut after = types;
+    while !matches!(after, [] | [b')', ..]) {
+        after = &after[first_type_length(after)..];
     }
-    slots(rest.get(1..).unwrap_or_default()) - popped
+    let mut rest = &types[..types.len() - after.len()];
+    let parameters = std::iter::from_fn(move || {
+        rest.split_off(..first_type_length(rest))
+            .filter(|parameter| !parameter.is_empty())
+    });
+    (parameters, after.get(1..).unwrap_or_default())
+}
+
+/// The descriptor letter for the type code of a `newarray`.
+pub fn array_letter(code: u8) -> Option<u8> {
+    b"ZCFDBSIJ".get(usize::from(code.wrapping_sub(4))).copied()
 }
 
 /// All that is left, if the first type is malformed.

@@ -47,6 +47,8 @@ pub enum Fault {
     TooTangled(usize),
     #[error("offset {0} is not the start of an instruction")]
     Target(i64),
+    #[error("a frame of the StackMapTable is malformed")]
+    StackMap,
 }
 
 impl Fault {

@@ -35,7 +35,20 @@ pub struct ClassFile<'a> {
     interface_count: usize,
     fields: &'a [MemberPlace],
     methods: &'a [MemberPlace],
-    attributes_start: usize,
+    version: u16,
+    access: u16,
+    sections: Sections,
+}
+
+/// Where the parts of a class start.
+#[derive(Clone, Copy)]
+pub(super) struct Sections {
+    /// The flags of the class, right behind the constants.
+    pub(super) declaration: usize,
+    /// The number of methods.
+    pub(super) methods: usize,
+    /// The number of the class's own attributes.
+    pub(super) attributes: usize,
 }
 
 impl<'a> ClassFile<'a> {
@@ -50,7 +63,8 @@ impl<'a> ClassFile<'a> {
         let mut cursor = Cursor::new(bytes, Self::MAGIC.len());
         let (minor, major) = (cursor.u16()?, cursor.u16()?);
         let pool = Pool::parse(bytes, &mut cursor, &mut index.constants)?;
-        let (_access, this, _parent) = (cursor.u16()?, cursor.u16()?, cursor.u16()?);
+        let declaration_start = cursor.position;
+        let (access, this, _parent) = (cursor.u16()?, cursor.u16()?, cursor.u16()?);
         let name = pool.class(this)?;
         let interface_count = cursor.table::<2>()?.len();
 
@@ -60,6 +74,7 @@ impl<'a> ClassFile<'a> {
             members.push(parse_member(&mut cursor, &pool, |_| Ok(None))?);
         }
         let field_count = members.len();
+        let methods_start = cursor.position;
         let may_be_narrow = (major, minor) < (45, 3);
         for _ in 0..cursor.u16()? {
             let parse_code = |body| CodePlace::parse(body, &pool, may_be_narrow).map(Some);
@@ -79,7 +94,13 @@ impl<'a> ClassFile<'a> {
             interface_count,
             fields,
             methods,
-            attributes_start,
+            version: major,
+            access,
+            sections: Sections {
+                declaration: declaration_start,
+                methods: methods_start,
+                attributes: attributes_start,
+            },
         })
     }
 
@@ -96,6 +117,20 @@ impl<'a> ClassFile<'a> {
     /// The constant pool.
     pub fn pool(&self) -> &Pool<'a> {
         &self.pool
+    }
+
+    /// The major version: 52 for Java 8.
+    pub fn version(&self) -> u16 {
+        self.version
+    }
+
+    /// The access flags.
+    pub fn access(&self) -> u16 {
+        self.access
+    }
+
+    pub(super) fn sections(&self) -> Sections {
+        self.sections
     }
 
     pub(super) fn interface_count(&self) -> usize {
@@ -118,7 +153,7 @@ impl<'a> ClassFile<'a> {
 
     /// The attributes of the class itself.
     pub fn attributes(&self) -> Attributes<'a> {
-        Attributes::at(Cursor::new(self.bytes, self.attributes_start), self.pool)
+        Attributes::at(Cursor::new(self.bytes, self.sections.attributes), self.pool)
     }
 
     /// The name of the source file, without its folder.

@@ -109,12 +109,17 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// The first four bytes behind the opcode; zeros past the end of the method.
+    pub(crate) fn operand_bytes(&self, instruction: &Instruction) -> [u8; 4] {
+        let rest = self.operands(instruction).rest();
+        std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))
+    }
+
     /// The element type of a `newarray`.
     pub fn array_type(&self, instruction: &Instruction) -> Result<&'static str, Error> {
         let code = self.operands(instruction).u8()?;
-        let letter = b"ZCFDBSIJ".get(usize::from(code.wrapping_sub(4)));
-        letter
-            .and_then(|&letter| descriptor::primitive(letter))
+        descriptor::array_letter(code)
+            .and_then(descriptor::primitive)
             .ok_or_else(|| self.fault(instruction, Fault::ArrayType(code)))
     }
 

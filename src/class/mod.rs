@@ -3,6 +3,7 @@
 //! [`ClassFile::parse`] checks the structure once and indexes the constant pool and the methods.
 //! Names, constants and instructions are decoded only when asked for.
 
+pub mod access;
 mod annotation;
 mod attribute;
 mod bootstrap;
@@ -16,12 +17,15 @@ mod identity;
 mod instruction;
 mod layout;
 mod lines;
+mod local_names;
 mod opcode;
 mod operand;
 mod pool;
 pub mod signature;
+mod stack_map;
 mod tag;
 mod text;
+pub mod write;
 
 pub use attribute::{Attribute, Attributes};
 pub use bootstrap::{Bootstraps, Linkage};
@@ -33,8 +37,10 @@ pub use identity::{Identity, internal_name};
 pub use instruction::Instruction;
 pub use layout::{Node, NodeType, Part};
 pub use lines::Lines;
+pub use local_names::LocalName;
 pub use opcode::{Flow, Opcode, Operands};
 pub use operand::Local;
 pub use pool::{MemberRef, Pool};
+pub use stack_map::{FrameChange, FrameItem};
 pub use tag::Tag;
 pub use text::Utf8;

@@ -12,3 +12,30 @@ pub(crate) mod switches;
 #[cfg(test)]
 mod tests;
 pub(crate) mod units;
+
+mod facts;
+mod flaw;
+mod frequency;
+mod infer;
+mod lift;
+mod machine;
+mod op;
+mod region;
+mod routine;
+mod states;
+mod symbols;
+mod types;
+mod variables;
+mod verify;
+
+pub(crate) use facts::Facts;
+pub(crate) use flaw::Flaw;
+pub(crate) use frequency::{BranchCounts, estimate, loop_depths};
+pub(crate) use lift::{Lifted, lift};
+pub(crate) use machine::return_opcode;
+pub(crate) use op::{Action, Op, Position, Switch, access_length};
+pub(crate) use region::{Destination, Exit, Growth, Region, Value, returned_constant};
+pub(crate) use routine::{Catch, Routine};
+pub(crate) use symbols::{Effect, Symbols};
+pub(crate) use types::{ClassId, Frame, Kind, Type, push_slots, values};
+pub(crate) use verify::{KnownSubtypes, verify};

@@ -1,0 +1,185 @@
+//! All that is known of one routine.
+
+use super::flaw::Flaw;
+use super::op::{Action, Position};
+use super::routine::Routine;
+use super::states::States;
+use super::symbols::{EffectId, Symbols};
+use super::types::{ClassId, Frame, Type};
+use super::variables::{Variable, Variables};
+use crate::class::{Flow, Opcode};
+
+pub(crate) struct Facts<'r> {
+    pub routine: &'r Routine,
+    pub states: States,
+    pub variables: Variables,
+    /// The offset of each instruction, and then the size.
+    pub offsets: Vec<u32>,
+    pub(super) points: Vec<Point>,
+    /// For each row of the exception table, whether it could catch a `StackOverflowError`.
+    pub(super) catches_errors: Vec<bool>,
+}
+
+/// What the search for regions asks of each instruction.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    /// The first and the last instruction that can jump or throw to it. Without any, both are its own position.
+    pub first_source: Position,
+    pub last_source: Position,
+    pub is_handler: bool,
+    pub is_join: bool,
+    pub can_move: bool,
+    /// The slots of the stack that it leaves untouched.
+    pub floor: usize,
+}
+
+impl<'r> Facts<'r> {
+    pub(crate) fn new(routine: &'r Routine, symbols: &mut Symbols<'_>) -> Result<Self, Flaw> {
+        let states = States::new(routine, symbols)?;
+        let catches_errors =
+            |class: ClassId| class == ClassId::THROWABLE || symbols.name(class).ends_with(b"Error");
+        Ok(Self {
+            routine,
+            variables: Variables::new(routine)?,
+            offsets: routine.offsets(),
+            points: points(routine, &states, symbols),
+            catches_errors: routine
+                .catches
+                .iter()
+                .map(|catch| catches_errors(catch.class))
+                .collect(),
+            states,
+        })
+    }
+
+    pub(crate) fn size(&self) -> u32 {
+        self.offsets[self.routine.ops.len()]
+    }
+
+    /// Whether a jump or an exception can land there.
+    pub(crate) fn is_join(&self, position: Position) -> bool {
+        self.points.get(position).is_none_or(|point| point.is_join)
+    }
+
+    pub(crate) fn can_move(&self, position: Position) -> bool {
+        self.points
+            .get(position)
+            .is_some_and(|point| point.can_move)
+    }
+
+    /// The type of the value that `variable` has before `position`, if that may be read.
+    pub(crate) fn live_type(&self, variable: Variable, position: Position) -> Option<Type> {
+        if !self.variables.is_live(variable, position) {
+            return None;
+        }
+        // Liveness cannot tell the calls of a subroutine apart, but valid code never reads a slot of another kind.
+        let (kind, slot) = self.variables.list[variable];
+        let value = self.states.local(position, slot);
+        if value != Type::Top && value.kind() == kind {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    /// Whether `this` is at hand and initialised.
+    pub(crate) fn has_this(&self, position: Position) -> bool {
+        self.routine.has_fixed_this && self.states.local(position, 0) == Type::Object(ClassId::OWN)
+    }
+
+    /// The types before `position`, without the locals that are never read again.
+    pub(crate) fn live_frame(&self, position: Position) -> Frame {
+        let mut frame = Frame {
+            locals: Vec::new(),
+            stack: self.states.stack(position).to_vec(),
+        };
+        for (slot, &value) in (0..).zip(self.states.locals(position)) {
+            if value == Type::UninitializedThis || (slot == 0 && self.routine.has_fixed_this) {
+                frame.set_local(slot, value);
+            }
+        }
+        for variable in self.variables.live_at(position) {
+            if let Some(value) = self.live_type(variable, position) {
+                let (_, slot) = self.variables.list[variable];
+                frame.set_local(slot, value);
+            }
+        }
+        frame
+    }
+}
+
+fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Point> {
+    let mut points = Vec::with_capacity(routine.ops.len());
+    for (position, op) in routine.ops.iter().enumerate() {
+        let floor = states
+            .depth(position)
+            .saturating_sub(slots_taken(&op.action, symbols));
+        let is_bound = match op.action.flow() {
+            Flow::Subroutine | Flow::SubroutineReturn => true,
+            // All returns of a region share one way out, so they must leave the same stack.
+            Flow::Return => floor > 0,
+            _ => false,
+        };
+        let can_move = !op.is_pinned && !is_bound;
+        points.push(Point {
+            first_source: position,
+            last_source: position,
+            is_handler: false,
+            is_join: false,
+            can_move,
+            floor,
+        });
+    }
+    let mut add_source = |target: Position, first: Position, last: Position| {
+        let point = &mut points[target];
+        point.first_source = point.first_source.min(first);
+        point.last_source = point.last_source.max(last);
+        point.is_join = true;
+    };
+    for (position, op) in routine.ops.iter().enumerate() {
+        for target in op.action.targets() {
+            add_source(target, position, position);
+        }
+    }
+    for catch in &routine.catches {
+        add_source(catch.handler, catch.covered.start, catch.covered.end - 1);
+    }
+    for catch in &routine.catches {
+        points[catch.handler].is_handler = true;
+    }
+    bind_monitors(routine, &mut points);
+    points
+}
+
+/// HotSpot compiles a method only if it can follow each locked object from `monitorenter` to `monitorexit`. So those
+/// stay, with the instructions that copy the object between the stack and its local.
+fn bind_monitors(routine: &Routine, points: &mut [Point]) {
+    const LONGEST_COPYING: usize = 4;
+    for (position, op) in routine.ops.iter().enumerate() {
+        if !matches!(
+            op.action.opcode(),
+            Some(Opcode::MONITORENTER | Opcode::MONITOREXIT)
+        ) {
+            continue;
+        }
+        points[position].can_move = false;
+        for before in (position.saturating_sub(LONGEST_COPYING)..position).rev() {
+            let action = &routine.ops[before].action;
+            if action.local().is_none() && action.opcode() != Some(Opcode::DUP) {
+                break;
+            }
+            points[before].can_move = false;
+        }
+    }
+}
+
+fn slots_taken(action: &Action, symbols: &Symbols<'_>) -> usize {
+    let slots = match *action {
+        Action::Plain { effect, .. } => symbols.effect(effect).slots_taken,
+        Action::Jump(opcode, _) => symbols.effect(EffectId::of_opcode(opcode)).slots_taken,
+        Action::Store(kind, _) => kind.slots(),
+        Action::Switch(_) => 1,
+        Action::Load(..) | Action::Increment(..) | Action::Ret(_) => 0,
+    };
+    slots.into()
+}

@@ -1,0 +1,455 @@
+//! Regions: the runs of instructions that could be a method of their own, with all that crosses their borders.
+//!
+//! A region is entered only at its first instruction, and may have many exits. It takes the part of the stack that
+//! it touches and the variables that it uses while they are live. At each exit it hands on the stack, and the
+//! variables that it writes and that are live there.
+//!
+//! A handler outside the region can stay around the call if it covers the whole region, reads nothing that the region
+//! writes, and comes after every handler that cannot. Any other becomes an exit: the region catches the exception
+//! itself, and hands it on like any value.
+//!
+//! A [`Growth`] finds all regions with one start, by adding an instruction at a time.
+
+use std::ops::Range;
+
+use super::facts::Facts;
+use super::op::{Action, Position};
+use super::types::{Type, values};
+use super::variables::Variable;
+use crate::class::{Flow, Opcode};
+
+/// A region with more ways out costs more to leave than it saves.
+const MOST_EXITS: usize = 24;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Region {
+    pub range: Range<Position>,
+    /// The slots of the stack that stay where they are.
+    pub floor: usize,
+    /// Those from the stack come first, the deepest first. `this` is not among them.
+    pub inputs: Vec<Value>,
+    /// The way on to the next instruction, if there is one, comes last.
+    pub exits: Vec<Exit>,
+    /// The values of all exits.
+    pub outputs: Vec<Value>,
+    /// The variables that it reads or writes.
+    pub variables: Vec<Variable>,
+    /// The rows of the exception table that the region has to apply itself, in order.
+    pub own_catches: Vec<usize>,
+    /// How often it is entered for each call of the original method.
+    pub entries: f32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Value {
+    /// `None` for one on the stack.
+    pub variable: Option<Variable>,
+    pub value_type: Type,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Exit {
+    pub destination: Destination,
+    /// Its values among the outputs. Those of the stack come first, the deepest first.
+    pub outputs: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Destination {
+    Jump(Position),
+    /// With the exception on the stack.
+    Handler(Position),
+    /// The routine returns the value on the stack, if any.
+    Return,
+    /// The routine returns what this instruction pushes.
+    ReturnConstant(Opcode),
+}
+
+impl Region {
+    pub(crate) fn outputs_of(&self, exit: &Exit) -> &[Value] {
+        &self.outputs[exit.outputs.clone()]
+    }
+
+    pub(crate) fn exit_to(&self, destination: Destination) -> Option<usize> {
+        self.exits
+            .iter()
+            .position(|exit| exit.destination == destination)
+    }
+}
+
+/// The constant that is returned at `position + 1`, if only this instruction leads there.
+pub(crate) fn returned_constant(facts: &Facts<'_>, position: Position) -> Option<Opcode> {
+    let ops = &facts.routine.ops;
+    let opcode = ops[position]
+        .action
+        .opcode()
+        .filter(|opcode| (Opcode::ACONST_NULL..=Opcode::DCONST_1).contains(opcode))?;
+    let is_returned =
+        ops.get(position + 1)?.action.flow() == Flow::Return && !facts.is_join(position + 1);
+    if is_returned { Some(opcode) } else { None }
+}
+
+/// A run of instructions that is being made longer.
+pub(crate) struct Growth<'f, 'r> {
+    facts: &'f Facts<'r>,
+    range: Range<Position>,
+    floor: usize,
+    /// The last instruction that jumps into the run anywhere but at its start.
+    last_source: Position,
+    used: Vec<Variable>,
+    written: Vec<Variable>,
+    usage: Vec<Usage>,
+    /// The targets outside the run.
+    jumps: Vec<Position>,
+    is_in_jumps: Vec<bool>,
+    returns: Vec<Destination>,
+    /// The rows of the exception table that cover any of the run, in order.
+    catches: Vec<usize>,
+    /// All rows, by the start of their range.
+    catches_by_start: Vec<usize>,
+    next_catch: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Unused,
+    Read,
+    Written,
+}
+
+impl<'f, 'r> Growth<'f, 'r> {
+    pub(crate) fn new(facts: &'f Facts<'r>) -> Self {
+        let catches = &facts.routine.catches;
+        let mut catches_by_start: Vec<usize> = (0..catches.len()).collect();
+        catches_by_start.sort_by_key(|&row| catches[row].covered.start);
+        Self {
+            facts,
+            range: 0..0,
+            floor: 0,
+            last_source: 0,
+            used: Vec::new(),
+            written: Vec::new(),
+            usage: vec![Usage::Unused; facts.variables.list.len()],
+            jumps: Vec::new(),
+            is_in_jumps: vec![false; facts.routine.ops.len() + 1],
+            returns: Vec::new(),
+            catches: Vec::new(),
+            catches_by_start,
+            next_catch: 0,
+        }
+    }
+
+    /// Starts again with an empty run.
+    pub(crate) fn start_at(&mut self, start: Position) {
+        for variable in self.used.drain(..) {
+            self.usage[variable] = Usage::Unused;
+        }
+        for target in self.jumps.drain(..) {
+            self.is_in_jumps[target] = false;
+        }
+        self.written.clear();
+        self.returns.clear();
+        self.range = start..start;
+        self.floor = self.facts.states.depth(start);
+        self.last_source = start;
+
+        let all = &self.facts.routine.catches;
+        self.next_catch = self
+            .catches_by_start
+            .partition_point(|&row| all[row].covered.start < start);
+        self.catches.clear();
+        self.catches.extend(
+            self.catches_by_start[..self.next_catch]
+                .iter()
+                .filter(|&&row| all[row].covered.end > start),
+        );
+        self.catches.sort_unstable();
+    }
+
+    pub(crate) fn end(&self) -> Position {
+        self.range.end
+    }
+
+    pub(crate) fn bytes(&self) -> u32 {
+        self.facts.offsets[self.range.end] - self.facts.offsets[self.range.start]
+    }
+
+    /// The slots of the stack that the run takes.
+    pub(crate) fn slots_taken(&self) -> usize {
+        self.facts.states.depth(self.range.start) - self.floor
+    }
+
+    /// The slots that the run leaves on the stack for the next instruction.
+    pub(crate) fn slots_left(&self) -> usize {
+        if self.falls_out() {
+            self.facts
+                .states
+                .depth(self.range.end)
+                .saturating_sub(self.floor)
+        } else {
+            0
+        }
+    }
+
+    fn falls_out(&self) -> bool {
+        self.facts.routine.ops[self.range.end - 1]
+            .action
+            .falls_through()
+    }
+
+    /// Adds the next instruction. Returns false if no region with this start can have it.
+    pub(crate) fn grow(&mut self) -> bool {
+        let position = self.range.end;
+        let Some(point) = self
+            .facts
+            .points
+            .get(position)
+            .filter(|point| point.can_move)
+        else {
+            return false;
+        };
+        if position == self.range.start {
+            // An exception must find the first instruction of its handler where the exception table says.
+            if point.is_handler {
+                return false;
+            }
+        } else if point.first_source < self.range.start {
+            return false;
+        } else {
+            self.last_source = self.last_source.max(point.last_source);
+        }
+        self.range.end += 1;
+        self.floor = self.floor.min(point.floor);
+        if std::mem::take(&mut self.is_in_jumps[position]) {
+            self.jumps.retain(|&target| target != position);
+        }
+        self.note_action(position);
+        self.note_catches(position);
+        true
+    }
+
+    fn note_action(&mut self, position: Position) {
+        let action = &self.facts.routine.ops[position].action;
+        if let Some(variable) = self.facts.variables.used_at(position) {
+            if self.usage[variable] == Usage::Unused {
+                self.usage[variable] = Usage::Read;
+                self.used.push(variable);
+            }
+            if action.writes_local() && self.usage[variable] != Usage::Written {
+                self.usage[variable] = Usage::Written;
+                self.written.push(variable);
+            }
+        } else if matches!(action, Action::Jump(..) | Action::Switch(_)) {
+            for target in action.targets() {
+                if !self.range.contains(&target)
+                    && !std::mem::replace(&mut self.is_in_jumps[target], true)
+                {
+                    self.jumps.push(target);
+                }
+            }
+        } else if action.flow() == Flow::Return {
+            let constant = if position > self.range.start {
+                returned_constant(self.facts, position - 1)
+            } else {
+                None
+            };
+            let destination = constant.map_or(Destination::Return, Destination::ReturnConstant);
+            if !self.returns.contains(&destination) {
+                self.returns.push(destination);
+            }
+        }
+    }
+
+    fn note_catches(&mut self, position: Position) {
+        let all = &self.facts.routine.catches;
+        while let Some(&row) = self
+            .catches_by_start
+            .get(self.next_catch)
+            .filter(|&&row| all[row].covered.start == position)
+        {
+            self.catches
+                .insert(self.catches.partition_point(|&earlier| earlier < row), row);
+            self.next_catch += 1;
+        }
+    }
+
+    /// Whether nothing jumps into the middle of the run, and it has few enough ways out.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.last_source < self.range.end && self.jumps.len() <= MOST_EXITS
+    }
+
+    /// Roughly the time that [`Self::describe`] takes.
+    pub(crate) fn steps_to_describe(&self) -> usize {
+        self.used.len() + (1 + self.written.len()) * (1 + self.jumps.len() + self.catches.len())
+    }
+
+    /// Fills `region` with the present run. Returns false if that is no region.
+    pub(crate) fn describe(&self, region: &mut Region) -> bool {
+        if self.range.is_empty() || !self.is_closed() {
+            return false;
+        }
+        region.range = self.range.clone();
+        region.floor = self.floor;
+        region.exits.clear();
+        region.outputs.clear();
+        if !self.add_handler_exits(region) {
+            return false;
+        }
+        for &target in self
+            .jumps
+            .iter()
+            .filter(|&&target| target != self.range.end)
+        {
+            self.add_exit(region, Destination::Jump(target));
+        }
+        let goes_on = self.falls_out() || self.is_in_jumps[self.range.end];
+        if !self.returns.is_empty() && region.exits.is_empty() && !goes_on {
+            self.add_exit(region, Destination::Return);
+        } else {
+            for &destination in &self.returns {
+                self.add_exit(region, destination);
+            }
+        }
+        if goes_on {
+            self.add_exit(region, Destination::Jump(self.range.end));
+        }
+        self.add_inputs(region);
+        let first = &self.facts.routine.ops[self.range.start];
+        let holds_own_loop = self.facts.points[self.range.start].last_source < self.range.end;
+        region.entries = if holds_own_loop {
+            first.entries
+        } else {
+            first.runs
+        };
+        region.exits.len() <= MOST_EXITS
+    }
+
+    fn add_inputs(&self, region: &mut Region) {
+        let (facts, start) = (self.facts, self.range.start);
+        region.variables.clone_from(&self.used);
+        region.inputs.clear();
+        for value_type in values(&facts.states.stack(start)[self.floor..]) {
+            region.inputs.push(Value {
+                variable: None,
+                value_type,
+            });
+        }
+        let has_this = facts.has_this(start);
+        for &variable in &self.used {
+            let (_, slot) = facts.variables.list[variable];
+            if let Some(value_type) = facts
+                .live_type(variable, start)
+                .filter(|_| slot != 0 || !has_this)
+            {
+                region.inputs.push(Value {
+                    variable: Some(variable),
+                    value_type,
+                });
+            }
+        }
+    }
+
+    fn add_handler_exits(&self, region: &mut Region) -> bool {
+        let all = &self.facts.routine.catches;
+        let covers_all = |row: usize| {
+            all[row].covered.start <= self.range.start && all[row].covered.end >= self.range.end
+        };
+        let can_stay_outside = |row: usize| {
+            let handler = all[row].handler;
+            covers_all(row)
+                && !self.range.contains(&handler)
+                && self
+                    .written
+                    .iter()
+                    .all(|&variable| self.facts.live_type(variable, handler).is_none())
+        };
+        let staying = self
+            .catches
+            .iter()
+            .rev()
+            .take_while(|&&row| can_stay_outside(row))
+            .count();
+        region.own_catches.clear();
+        region
+            .own_catches
+            .extend(&self.catches[..self.catches.len() - staying]);
+        for number in 0..region.own_catches.len() {
+            let row = region.own_catches[number];
+            // An exception empties the stack, so none of it may stay behind.
+            if self.floor > 0 {
+                return false;
+            }
+            if self.range.contains(&all[row].handler) {
+                continue;
+            }
+            // The call itself can overflow the stack. A `finally` that was in force there has to run.
+            if self.facts.catches_errors[row]
+                && all[row].covered.start <= self.range.start
+                && !covers_all(row)
+            {
+                return false;
+            }
+            let destination = Destination::Handler(all[row].handler);
+            if region.exit_to(destination).is_none() {
+                self.add_exit(region, destination);
+            }
+            if region.exits.len() > MOST_EXITS {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn add_exit(&self, region: &mut Region, destination: Destination) {
+        let first = region.outputs.len();
+        match destination {
+            Destination::Jump(target) | Destination::Handler(target) => {
+                for value_type in values(
+                    self.facts
+                        .states
+                        .stack(target)
+                        .get(self.floor..)
+                        .unwrap_or_default(),
+                ) {
+                    region.outputs.push(Value {
+                        variable: None,
+                        value_type,
+                    });
+                }
+                for &variable in &self.written {
+                    if let Some(value_type) = self.facts.live_type(variable, target) {
+                        region.outputs.push(Value {
+                            variable: Some(variable),
+                            value_type,
+                        });
+                    }
+                }
+            }
+            Destination::Return => {
+                region
+                    .outputs
+                    .extend(self.facts.routine.result.map(|value_type| Value {
+                        variable: None,
+                        value_type,
+                    }));
+            }
+            Destination::ReturnConstant(_) => {}
+        }
+        region.exits.push(Exit {
+            destination,
+            outputs: first..region.outputs.len(),
+        });
+    }
+
+    /// The region of exactly these instructions, if they are one.
+    pub(crate) fn region(&mut self, range: Range<Position>) -> Option<Region> {
+        self.start_at(range.start);
+        while self.range.end < range.end && self.grow() {}
+        let mut region = Region::default();
+        if self.range == range && self.describe(&mut region) {
+            Some(region)
+        } else {
+            None
+        }
+    }
+}

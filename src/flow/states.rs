@@ -1,0 +1,75 @@
+//! The types of the stack and the locals before each instruction, from one pass that trusts the frames.
+
+use std::ops::Range;
+
+use super::flaw::{Flaw, within_limit};
+use super::machine::Machine;
+use super::op::Position;
+use super::routine::Routine;
+use super::symbols::Symbols;
+use super::types::Type;
+
+pub(crate) struct States {
+    /// All lists of types, one after another. Neighbours share their locals while no type changes.
+    cells: Vec<Type>,
+    locals: Vec<Range<u32>>,
+    stacks: Vec<Range<u32>>,
+}
+
+impl States {
+    pub(crate) fn new(routine: &Routine, symbols: &mut Symbols<'_>) -> Result<Self, Flaw> {
+        let count = routine.ops.len();
+        let mut states = Self {
+            cells: Vec::with_capacity(4 * count),
+            locals: Vec::with_capacity(count),
+            stacks: Vec::with_capacity(count),
+        };
+        let mut machine = Machine::new(routine, symbols);
+        let mut frames = routine.frames.iter().peekable();
+        let mut locals = 0..0;
+        for (position, op) in routine.ops.iter().enumerate() {
+            if let Some((_, frame)) = frames.next_if(|(framed, _)| *framed == position) {
+                machine.enter(frame);
+            }
+            if std::mem::take(&mut machine.has_new_locals) {
+                locals = states.keep(&machine.frame.locals)?;
+            }
+            states.locals.push(locals.clone());
+            let stack = states.keep(&machine.frame.stack)?;
+            states.stacks.push(stack);
+            machine.step(op)?;
+        }
+        Ok(states)
+    }
+
+    fn keep(&mut self, types: &[Type]) -> Result<Range<u32>, Flaw> {
+        let start = self.cells.len() as u32;
+        self.cells.extend_from_slice(types);
+        within_limit(self.cells.len())?;
+        Ok(start..self.cells.len() as u32)
+    }
+
+    fn list(&self, range: &Range<u32>) -> &[Type] {
+        &self.cells[range.start as usize..range.end as usize]
+    }
+
+    pub(crate) fn locals(&self, position: Position) -> &[Type] {
+        self.list(&self.locals[position])
+    }
+
+    pub(crate) fn local(&self, position: Position, slot: u16) -> Type {
+        self.locals(position)
+            .get(usize::from(slot))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn stack(&self, position: Position) -> &[Type] {
+        self.list(&self.stacks[position])
+    }
+
+    /// Slots on the stack; none past the last instruction.
+    pub(crate) fn depth(&self, position: Position) -> usize {
+        self.stacks.get(position).map_or(0, ExactSizeIterator::len)
+    }
+}

@@ -1,0 +1,43 @@
+//! Marks the instructions that mean something else in another method.
+
+use foldhash::HashSet;
+
+use crate::class::{ClassFile, MemberRef, Opcode, access};
+use crate::flow::Routine;
+
+/// Returns whether any of them sets a final field.
+pub(super) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> bool {
+    let final_fields = class
+        .fields()
+        .filter(|field| field.access() & access::FINAL != 0);
+    let final_fields: HashSet<_> = final_fields
+        .map(|field| (field.name(), field.descriptor()))
+        .collect();
+    let mut sets_final_field = false;
+    for op in &mut routine.ops {
+        let member = || class.pool().member(op.action.constant()?).ok();
+        match op.action.opcode() {
+            // Old classes may set one anywhere, but the JIT then no longer takes it for a constant.
+            Some(Opcode::PUTFIELD | Opcode::PUTSTATIC) => {
+                let is_final = |field: MemberRef<'_>| {
+                    field.class == class.name()
+                        && final_fields.contains(&(field.name, field.descriptor))
+                };
+                op.is_pinned = member().is_some_and(is_final);
+                sets_final_field |= op.is_pinned;
+            }
+            Some(Opcode::INVOKEVIRTUAL | Opcode::INVOKESTATIC) => {
+                op.is_pinned = member().is_some_and(counts_frames)
+            }
+            _ => {}
+        }
+    }
+    sets_final_field
+}
+
+fn counts_frames(method: MemberRef<'_>) -> bool {
+    method.class == "java/lang/StackWalker"
+        || (method.class == "java/lang/Thread" && method.name == "getStackTrace")
+        || method.name == "getCallerClass"
+        || method.name == "getClassContext"
+}

@@ -1,0 +1,155 @@
+//! Brings one method within a limit, in rounds.
+//!
+//! Each round analyses the routine afresh and moves the regions that are chosen. The calls that it leaves are ordinary
+//! code to the next round, so a very long method ends as a tree of helpers. A round that cannot save enough first
+//! divides a switch that is in the way.
+
+use super::caller::{self, Call};
+use super::choose::{self, Candidate, Cuts, Search};
+use super::protocol::Protocol;
+use super::refusal::Refusal;
+use super::workshop::{Declaration, Workshop};
+use super::{helper, switches};
+use crate::class::Member;
+use crate::flow::{Facts, Growth, Routine, loop_depths};
+
+/// C2 stops inlining when a method and its inlined callees reach 8000 bytes. At this size, half of that is left.
+const ROOMY_BYTES: u32 = 4000;
+
+/// Each round but those that divide a switch makes the routine much smaller.
+const MOST_ROUNDS: usize = 200;
+
+/// How often a helper that came out too big is split itself.
+const DEEPEST_RETRY: usize = 6;
+
+pub(super) struct Splitter<'s, 'a> {
+    pub workshop: &'s mut Workshop<'a>,
+    pub method: &'s Member<'a>,
+    pub limit: u32,
+    pub helpers: Vec<(Declaration, Routine)>,
+}
+
+fn tuned(name: &str, default: u32) -> u32 {
+    std::env::var(name)
+        .ok()
+        .and_then(|v| v.parse().ok())
+        .unwrap_or(default)
+}
+
+impl Splitter<'_, '_> {
+    pub(super) fn split(&mut self, routine: Routine) -> Result<Routine, Refusal> {
+        self.shrink(routine, self.limit.min(tuned("HELPER", ROOMY_BYTES)), 0)
+    }
+
+    fn shrink(
+        &mut self,
+        mut routine: Routine,
+        largest_helper: u32,
+        retries: usize,
+    ) -> Result<Routine, Refusal> {
+        let goal = self.limit.min(tuned("GOAL", ROOMY_BYTES));
+        let mut size = routine.size();
+        for _ in 0..MOST_ROUNDS {
+            if size <= goal {
+                break;
+            }
+            let Some(next) = self.round(&routine, goal, largest_helper, retries)? else {
+                break;
+            };
+            routine = next;
+            size = routine.size();
+            // The goal is only roughly aimed at, and the last few bytes can be dear.
+            if size <= self.limit && size <= goal + goal / 8 {
+                break;
+            }
+        }
+        if size > self.limit {
+            Err(Refusal::Stuck(size))
+        } else {
+            Ok(routine)
+        }
+    }
+
+    /// `None` if nothing more can move.
+    fn round(
+        &mut self,
+        routine: &Routine,
+        goal: u32,
+        largest_helper: u32,
+        retries: usize,
+    ) -> Result<Option<Routine>, Refusal> {
+        let facts = Facts::new(routine, &mut self.workshop.symbols)?;
+        let loop_depths = loop_depths(routine);
+        let needed = facts.size() - goal;
+        let mut search = Search {
+            facts: &facts,
+            loop_depths: &loop_depths,
+            largest_helper,
+            cuts: Cuts::Statements,
+        };
+        let mut chosen = choose::choose(&search.candidates(self.workshop)?, needed);
+
+        if choose::saved(&chosen) < needed {
+            let is_slow = choose::saved(&chosen) < needed / 3;
+            let most_bytes = if is_slow { goal / 4 } else { goal / 2 };
+            if let Some(position) = switches::most_burdensome(&facts, most_bytes)
+                && let Some(divided) =
+                    switches::divide(&facts, position, largest_helper * 3 / 4, self.workshop)?
+            {
+                return Ok(Some(divided));
+            }
+            if is_slow {
+                search.cuts = Cuts::Expressions;
+                chosen = choose::choose(&search.candidates(self.workshop)?, needed);
+            }
+        }
+        if chosen.is_empty() {
+            return Ok(None);
+        }
+        let calls = self.make_helpers(&chosen, &search, retries)?;
+        Ok(Some(caller::make(&calls, &facts, self.workshop)?))
+    }
+
+    fn make_helpers(
+        &mut self,
+        chosen: &[Candidate],
+        search: &Search<'_>,
+        retries: usize,
+    ) -> Result<Vec<Call>, Refusal> {
+        let facts = search.facts;
+        let mut growth = Growth::new(facts);
+        let mut calls = Vec::new();
+        for candidate in chosen {
+            let region = growth
+                .region(candidate.range.clone())
+                .ok_or(Refusal::FailedCheck)?;
+            let protocol =
+                Protocol::of(&region, facts, self.workshop).ok_or(Refusal::FailedCheck)?;
+            let helper::Helper {
+                mut routine,
+                parameters,
+            } = helper::make(&region, &protocol, facts, self.workshop)?;
+            let (declaration, instruction) = self.workshop.declare(
+                self.method,
+                protocol.has_receiver,
+                &parameters,
+                protocol.result,
+            )?;
+            if routine.size() > self.limit {
+                if retries == DEEPEST_RETRY {
+                    return Err(Refusal::Stuck(routine.size()));
+                }
+                routine = self.shrink(routine, search.largest_helper * 3 / 4, retries + 1)?;
+            }
+            self.helpers.push((declaration, routine));
+            let is_in_loop = choose::is_in_loop(&region, search.loop_depths);
+            calls.push(Call {
+                region,
+                protocol,
+                instruction,
+                is_in_loop,
+            });
+        }
+        Ok(calls)
+    }
+}
