@@ -38,6 +38,16 @@ pub fn replace(
     Ok(())
 }
 
+/// Lets `write` fill a new file, which gets the name `path` only when it is complete.
+///
+/// Whatever had that name is not written to, so a link there cannot lead to harm. Nothing waits for the disk.
+pub(crate) fn create(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    let draft = Draft::new(std::path::absolute(path)?)?;
+    write(draft.file.as_file())?;
+    draft.file.persist(&draft.destination)?;
+    Ok(())
+}
+
 /// Fails if [`replace`] could not even start, so that a long job need not run first.
 pub fn probe(path: &Path) -> io::Result<()> {
     if !is_stream(path) {
@@ -60,6 +70,10 @@ impl Draft {
         if destination.exists() {
             File::options().write(true).open(&destination)?;
         }
+        Self::new(destination)
+    }
+
+    fn new(destination: PathBuf) -> io::Result<Self> {
         let folder = destination.parent().unwrap_or(&destination);
         // Unlike the crate's own private files, this one gets the permissions of any new file.
         let (file, tracked) = Tracked::new(|| {

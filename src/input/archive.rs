@@ -8,14 +8,14 @@ use super::directory::{Directory, Entry};
 use super::exclude::Exclude;
 use super::fault::Fault;
 use super::inflate::Inflater;
-use super::jar::Jar;
+use super::jar::{Jar, Obstacle};
 use super::place::Place;
 use super::plan::{Allowance, Plan};
 use super::problem::Problem;
 use super::salvage::salvage;
 use super::source::{Source, room};
 use super::visitor::Visitor;
-use super::{artifact, image, jdk, kind, limits};
+use super::{artifact, image, jdk, kind, limits, signature};
 
 /// One thread's reusable memory.
 #[derive(Default)]
@@ -80,6 +80,16 @@ impl Archive {
             return Ok(None);
         }
         let (directory, damage) = read_directory(&source, head, &mut buffers.stored)?;
+        let obstacle = if image::is_image(head) {
+            Some(Obstacle::Image)
+        } else if damage.is_some() {
+            Some(Obstacle::Damaged)
+        } else if signature::is_signed(&directory) {
+            Some(Obstacle::Signed)
+        } else {
+            None
+        };
+        jar.obstacle = jar.obstacle.max(obstacle);
         if let Some(fault) = damage {
             visitor.problem(Problem::new(&jar.label, fault));
         }

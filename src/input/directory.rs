@@ -19,6 +19,8 @@ pub struct Entry {
     pub stored: u64,
     /// The length of its data when inflated.
     pub inflated: u64,
+    /// Where its record in the zip directory starts; 0 if it has none.
+    pub(crate) record: u64,
     pub(super) name: Range<usize>,
     pub(super) packing: Packing,
 }
@@ -45,6 +47,8 @@ pub struct Directory {
     pub offset: u64,
     /// The size of the whole archive.
     pub archive_size: u64,
+    /// Where the zip directory's end record starts; `None` in an image, and if the directory is lost.
+    pub(crate) end_record: Option<u64>,
     pub(super) names: Vec<u8>,
 }
 
@@ -94,7 +98,10 @@ impl Directory {
             )
             .map_err(|(_, error)| damage(error))?;
 
-        let mut directory = Self::default();
+        let mut directory = Self {
+            end_record: Some(archive.eocd_offset() + skipped),
+            ..Self::default()
+        };
         let mut records = archive.entries(scratch);
         while let Some(record) = records.next_entry().map_err(damage)? {
             let name = directory.add_name(record.file_path().as_ref());
@@ -103,6 +110,7 @@ impl Directory {
                 end: 0,
                 stored: record.compressed_size_hint(),
                 inflated: record.uncompressed_size_hint(),
+                record: record.central_directory_offset().saturating_add(skipped),
                 name,
                 packing: Packing::Zip {
                     crc: record.crc32(),
@@ -143,8 +151,8 @@ fn check_start(source: &Source, start: u64, buffer: &mut Vec<u8>) -> Result<(), 
 /// The signatures of the records in and after the directory.
 const DIRECTORY_RECORD: &[u8] = b"PK\x01\x02";
 const END_RECORD: &[u8] = b"PK\x05\x06";
-const ZIP64_END_RECORD: &[u8] = b"PK\x06\x06";
-const ZIP64_LOCATOR: &[u8] = b"PK\x06\x07";
+pub(crate) const ZIP64_END_RECORD: &[u8] = b"PK\x06\x06";
+pub(crate) const ZIP64_LOCATOR: &[u8] = b"PK\x06\x07";
 
 const ZIP64_END_RECORD_LENGTH: usize = 56;
 const END_RECORD_LENGTH: usize = 22;

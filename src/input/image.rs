@@ -97,6 +97,7 @@ pub(super) fn read(
             stored,
             inflated: location[UNCOMPRESSED],
             name,
+            record: 0,
             packing: Packing::Image { is_compressed },
         });
     }

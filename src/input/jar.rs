@@ -13,6 +13,18 @@ pub struct Jar {
     pub file: PathBuf,
     /// Whether it is an entry of another archive.
     pub is_nested: bool,
+    /// The offsets of the entries that lead from the file to it. Names would not do: two entries can share one.
+    pub(crate) nesting: Vec<u64>,
+    /// The greatest obstacle in it or in an archive around it.
+    pub(crate) obstacle: Option<Obstacle>,
+}
+
+/// What stands in the way of changing an archive's classes, from the least to the greatest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Obstacle {
+    Signed,
+    Damaged,
+    Image,
 }
 
 impl Jar {

@@ -137,6 +137,8 @@ impl<V: Visitor> Reader<'_, V> {
             artifact: artifact::from_layout(file),
             file: file.path.clone(),
             is_nested: false,
+            nesting: Vec::new(),
+            obstacle: None,
         };
         let allowance = Allowance::for_file(source.len());
         let Some(archive) = Archive::open(jar, source, file.is_named(), buffers, visitor)? else {
@@ -171,11 +173,15 @@ impl<V: Visitor> Reader<'_, V> {
         nested: &Nested,
     ) -> Result<Option<Opened>, Fault> {
         let Worker { visitor, buffers } = worker;
+        let mut nesting = outer.jar.nesting.clone();
+        nesting.push(outer.entry(nested.position).offset);
         let jar = Jar {
             label: outer.place(nested.position).to_string(),
             artifact: None,
             file: outer.jar.file.clone(),
             is_nested: true,
+            nesting,
+            obstacle: outer.jar.obstacle,
         };
         let bytes = buffers.owned_contents(&outer.source, outer.entry(nested.position))?;
         let Some(archive) = Archive::open(jar, Source::Memory(bytes), false, buffers, visitor)?

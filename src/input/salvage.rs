@@ -42,6 +42,7 @@ impl Search<'_> {
             end,
             stored: sums.stored,
             inflated: sums.inflated,
+            record: 0,
             name,
             packing: Packing::Zip {
                 crc: sums.crc,

@@ -13,6 +13,7 @@ mod diff;
 mod error;
 mod explain;
 mod filters;
+mod fix;
 pub mod freq_inline;
 mod hot;
 mod inputs;

@@ -25,6 +25,7 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    Fix: fix,
     Record: record,
     Hot: hot,
     Explain: explain,

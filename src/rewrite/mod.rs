@@ -1,11 +1,16 @@
 //! Splits methods: regions of them become private methods of the same class.
 
+mod archive;
 mod builder;
 mod caller;
+pub(crate) mod change;
 mod choose;
 mod class;
+pub(crate) mod copies;
 mod encode;
+pub(crate) mod files;
 mod helper;
+mod manifest;
 mod passing;
 mod pins;
 mod protocol;
@@ -13,6 +18,7 @@ mod refusal;
 mod split;
 mod switches;
 mod workshop;
+mod zip_records;
 
 pub use class::{Split, SplitClass, Task, split_class};
 pub use refusal::Refusal;

@@ -18,6 +18,12 @@ pub enum Refusal {
     KotlinInline,
     #[error("its jar is signed; --drop-signatures allows the change")]
     Signed,
+    #[error("a JDK image cannot be rewritten")]
+    Image,
+    #[error("its archive is damaged")]
+    DamagedArchive,
+    #[error("its file could not be written")]
+    NotWritten,
     #[error("its class has no room for more constants or methods")]
     ClassFull,
     #[error("{0} bytes cannot move, since they set final fields, which only an initializer may do")]

@@ -49,6 +49,8 @@ impl ClassRoot {
             artifact: None,
             file: folder.to_owned(),
             is_nested: false,
+            nesting: Vec::new(),
+            obstacle: None,
         };
         Self {
             label,

@@ -12,6 +12,7 @@ mod compile_commands;
 mod copies;
 mod diff;
 mod explain;
+mod fix;
 mod fixtures;
 mod folders;
 mod force_inline;

@@ -45,19 +45,11 @@ pub(super) fn closest(
     }
 
     let Some(wanted) = found.closest else {
-        return Err(no_match(query, nearest_names));
+        return Err(Error::no_match(query, nearest_names));
     };
     if wanted != Closeness::EXACT {
         context.messages.problems.clear();
         found = context.scan_named(&paths, filters, classes, &Search { wanted, ..exact })?;
     }
     Ok(found.explained)
-}
-
-fn no_match(query: &Query, nearest_names: Vec<String>) -> Error {
-    let mut message = format!("no method with code matches '{}'", query.typed());
-    if !nearest_names.is_empty() {
-        message.push_str("; the nearest are:");
-    }
-    Error::new(message).with_details(nearest_names)
 }
