@@ -3,7 +3,7 @@
 //! Parsing is one pass that checks every length, and notes where the constants, the members and their
 //! bytecode lie. All else is read from the bytes when it is asked for.
 
-use super::annotation;
+use super::annotation::{self, Annotation};
 use super::attribute::{Attribute, Attributes};
 use super::code::{Code, CodePlace};
 use super::cursor::Cursor;
@@ -156,6 +156,11 @@ impl<'a> ClassFile<'a> {
         Attributes::at(Cursor::new(self.bytes, self.sections.attributes), self.pool)
     }
 
+    /// Its own run-time annotation with this type descriptor.
+    pub fn annotation(&self, descriptor: &str) -> Result<Option<Annotation<'a>>, Error> {
+        annotation::find(self.attributes(), &self.pool, &[descriptor])
+    }
+
     /// The name of the source file, without its folder.
     pub fn source_file(&self) -> Option<Utf8<'a>> {
         self.attributes().text("SourceFile")
@@ -235,7 +240,8 @@ impl<'a> Member<'a> {
 
     /// Whether it has a run-time annotation with one of these type descriptors. Damaged ones count as absent.
     pub fn has_annotation(&self, types: &[&str]) -> bool {
-        annotation::has_any(self.attributes(), &self.class.pool, types).unwrap_or(false)
+        annotation::find(self.attributes(), &self.class.pool, types)
+            .is_ok_and(|found| found.is_some())
     }
 
     /// The attributes, `Code` among them.

@@ -27,6 +27,7 @@ mod tag;
 mod text;
 pub mod write;
 
+pub use annotation::Annotation;
 pub use attribute::{Attribute, Attributes};
 pub use bootstrap::{Bootstraps, Linkage};
 pub use chain::Chains;

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::encode::{LONGEST_ROUTINE, encode};
+use super::kotlin::InlineCode;
 use super::pins;
 use super::refusal::Refusal;
 use super::split::Splitter;
@@ -48,7 +49,7 @@ pub struct SplitClass {
 
 /// Brings the methods of `tasks`, and the helpers that they get, within `limit` bytes.
 pub fn split_class(class: &ClassFile<'_>, tasks: &[Task<'_>], limit: u32) -> SplitClass {
-    let mut refusals: Vec<Option<Refusal>> = vec![None; tasks.len()];
+    let mut refusals: Vec<Option<Refusal>> = refuse_kotlin_inline(class, tasks);
     loop {
         let attempt = Attempt::make(class, tasks, &mut refusals, limit.min(LONGEST_ROUTINE));
         let failed = attempt.failed_tasks(class);
@@ -73,6 +74,18 @@ pub fn split_class(class: &ClassFile<'_>, tasks: &[Task<'_>], limit: u32) -> Spl
             });
         }
     }
+}
+
+fn refuse_kotlin_inline(class: &ClassFile<'_>, tasks: &[Task<'_>]) -> Vec<Option<Refusal>> {
+    let methods: Vec<Member<'_>> = class.methods().collect();
+    let inline_code = InlineCode::of(class);
+    let mut refusals = vec![None; tasks.len()];
+    for (task, refusal) in tasks.iter().zip(&mut refusals) {
+        if inline_code.includes(&methods[task.position]) {
+            *refusal = Some(Refusal::KotlinInline);
+        }
+    }
+    refusals
 }
 
 struct Attempt {

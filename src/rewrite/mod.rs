@@ -11,6 +11,7 @@ mod encode;
 pub(crate) mod files;
 mod helper;
 mod manifest;
+mod kotlin;
 mod passing;
 mod pins;
 mod protocol;

@@ -2,6 +2,8 @@
 
 use std::io::{Cursor, Read, Write};
 
+use jarscan::class::ClassFile;
+use jarscan::rewrite::Task;
 use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
@@ -112,6 +114,24 @@ pub fn classes_in(jar: &[u8]) -> Vec<Vec<u8>> {
     contents
         .filter(|bytes| bytes.starts_with(&[0xCA, 0xFE]))
         .collect()
+}
+
+pub fn kotlin_classes() -> Vec<Vec<u8>> {
+    classes_in(include_bytes!("../data/kotlin/inlines.jar"))
+}
+
+/// A task to split each method that has code.
+pub fn every_method(class: &ClassFile<'_>) -> Vec<Task<'static>> {
+    let mut tasks = Vec::new();
+    for (position, method) in class.methods().enumerate() {
+        if method.code().is_some() {
+            tasks.push(Task {
+                position,
+                branch_counts: None,
+            });
+        }
+    }
+    tasks
 }
 
 /// Where the `nth` occurrence of `part` starts.
