@@ -8,7 +8,7 @@ logs=../tests/data/jit
 
 seed() {
   case $1 in
-    class) for jar in ../sample-jars/*.jar; do unzip -qjo "$jar" '*.class' -d "$2"; done ;;
+    class | rewrite) for jar in ../sample-jars/*.jar ../tests/data/kotlin/*.jar; do unzip -qjo "$jar" '*.class' -d "$2"; done ;;
     archive) cp ../sample-jars/*.[jw]ar "$2" ;;
     log_compilation) split -C 6000 "$logs/log-compilation.xml" "$2/part-" ;;
     text_log) for log in "$logs"/*.txt; do split -C 1500 "$log" "$2/${log##*/}-"; done ;;

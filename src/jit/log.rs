@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
 
+use super::branch::{Branch, BranchCount};
 use super::compilation::Compilation;
 use super::decision::{Reason, Refusal, SiteCounts};
 use super::file::{FileSummary, Heap};
@@ -49,6 +50,8 @@ pub struct Log {
     pub virtual_calls: HashSet<MethodId>,
     /// The callees that are too big to compile, each with whether it is known to have run.
     pub huge_callees: HashMap<MethodId, bool>,
+    /// Which way each branch went, if that is wanted, summed over the JVMs.
+    pub branches: HashMap<Branch, BranchCount>,
     /// How often each method was on top of the stack, by the position of its JVM in [`Self::jvms`].
     pub samples: HashMap<(u32, MethodId), Samples>,
     /// Whether those are samples of the wall clock, since there are none of CPU time.

@@ -4,6 +4,7 @@
 //! describe the same JVM, so that the finished [`Log`] counts each event once. Nothing but names and numbers is
 //! taken from a file: its system properties and command line stay out of the model.
 
+mod branch;
 mod builder;
 mod compilation;
 mod decision;
@@ -23,6 +24,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+pub use branch::{Branch, BranchCount};
 pub use builder::LogBuilder;
 pub use compilation::{Compilation, Compiler, Outcome};
 pub use decision::{Heat, Reason, Refusal, SiteCounts};

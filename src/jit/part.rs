@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
+use super::branch::{Branch, BranchCount};
 use super::decision::{CallProfile, ReasonId, Site, SiteCounts};
 use super::file::FileKind;
 use super::methods::MethodId;
@@ -38,6 +39,8 @@ pub(super) struct Part {
     /// The methods that a compiler worked on, each with whether an optimising one did.
     pub compiled: HashMap<MethodId, bool>,
     pub decisions: Decisions,
+    /// The fullest reading of each branch, if they are wanted.
+    pub branches: HashMap<Branch, BranchCount>,
     /// The decisions made in compiling each method that our own profiler may have made hot.
     pub suspect_decisions: HashMap<MethodId, Decisions>,
     /// When the program's own code first got hot, in milliseconds since the JVM started.

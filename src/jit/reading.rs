@@ -19,6 +19,8 @@ pub struct Wanted {
     pub compilations: bool,
     /// Every refusal to inline, whatever its reason.
     pub all_refusals: bool,
+    /// Which way each branch went. Only LogCompilation says that.
+    pub branches: bool,
 }
 
 /// The files that were read, and the one that is being read.

@@ -8,7 +8,7 @@ use super::{Compiler, Error, FileKind, Heat, Log, LogBuilder, Origin, Outcome, W
 fn builder() -> LogBuilder {
     LogBuilder::new(Wanted {
         compilations: true,
-        all_refusals: false,
+        ..Wanted::default()
     })
 }
 

@@ -5,9 +5,10 @@ use jarscan::advice::Analysis;
 use jarscan::class::{ClassFile, Index};
 use jarscan::jit::{LogBuilder, Origin, Wanted};
 use jarscan::ops::freq_inline::FreqInline;
+use jarscan::rewrite::split_class;
 use jarscan::scan::Scanner;
 
-use crate::fixtures::classes_in;
+use crate::fixtures::{classes_in, every_method, kotlin_classes};
 use crate::run::{SAMPLES, Scratch, sample};
 
 pub fn mutate(original: &[u8], rng: &mut Rng) -> Vec<u8> {
@@ -90,6 +91,43 @@ fn mutated_classes_never_panic() {
 }
 
 #[test]
+fn mutated_classes_are_split_or_refused() {
+    let mut rng = Rng::with_seed(4);
+    let (mut split, mut refused) = (0, 0);
+    let originals = [
+        sample_classes(),
+        classes_in(&sample("advice.jar")),
+        kotlin_classes(),
+    ];
+    for original in originals.concat() {
+        for _ in 0..20 {
+            let (bytes, mut index) = (mutate(&original, &mut rng), Index::default());
+            let Ok(class) = ClassFile::parse(&bytes, &mut index) else {
+                continue;
+            };
+            let limit = rng.u32(30..200);
+            let result = split_class(&class, &every_method(&class), limit);
+            for outcome in &result.outcomes {
+                match outcome {
+                    Ok(new) => {
+                        assert!(new.size <= limit && new.largest_helper <= limit);
+                        split += usize::from(new.helpers > 0);
+                    }
+                    Err(_) => refused += 1,
+                }
+            }
+            if let Some(written) = result.bytes {
+                assert!(ClassFile::parse(&written, &mut Index::default()).is_ok());
+            }
+        }
+    }
+    assert!(
+        split > 20 && refused > 20,
+        "{split} split, {refused} refused"
+    );
+}
+
+#[test]
 fn damaged_jars_never_give_a_wrong_row() {
     let (scratch, mut rng) = (Scratch::empty(), Rng::with_seed(2));
     let scan = |bytes: &[u8]| {
@@ -139,6 +177,7 @@ fn damaged_logs_never_panic() {
             let mut builder = LogBuilder::new(Wanted {
                 compilations: true,
                 all_refusals: true,
+                branches: true,
             });
             // Twice, so that the files are compared and joined.
             let outcomes = [Origin::User, Origin::Record]

@@ -4,6 +4,7 @@
 //! decisions are taken from one view of it, snapshots from the latest, and samples from the best sampler, while the
 //! records of one compilation are joined. Nothing depends on the order in which the files were given.
 
+mod branches;
 mod code_index;
 mod compilations;
 mod decisions;
@@ -45,6 +46,7 @@ pub(super) fn into_log(reading: Reading) -> Log {
             }
         }
         decisions::add(&mut log, number, run, &reasons, wanted);
+        branches::add(&mut log, run);
         snapshots::drop_old(run, &mut log.files);
         compilations::add(&mut log, number, run);
         for part in run {

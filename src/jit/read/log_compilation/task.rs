@@ -8,6 +8,7 @@ use quick_xml::events::BytesStart;
 
 use super::spelling;
 use super::symbols::Symbols;
+use crate::jit::branch::{Branch, BranchCount};
 use crate::jit::compilation::{Compiler, Outcome};
 use crate::jit::decision::{CallProfile, Decision};
 use crate::jit::file::Origin;
@@ -167,6 +168,7 @@ impl Task {
                 }
             }
             "call" => self.call(tag),
+            "branch" if reading.wanted.branches => self.branch(reading, tag),
             "failure" if attribute(tag, "reason") == Some("stale task") => {
                 if let Some(compilation) = &mut self.compilation {
                     compilation.outcome = Some(Outcome::Stale);
@@ -222,6 +224,20 @@ impl Task {
         });
         if let Some(frame) = self.frames.last_mut() {
             frame.most_calls = frame.most_calls.max(site_calls.unwrap_or(0));
+        }
+    }
+
+    fn branch(&self, reading: &mut Reading, tag: &BytesStart<'_>) {
+        let [taken, not_taken] = attributes(tag, ["taken", "not_taken"]);
+        if let (Some(taken), Some(not_taken)) = (number(taken), number(not_taken))
+            && let Some(frame) = self.frames.last()
+            && let Some(offset) = frame.offset
+            && let Some(method) = self.symbols.method(&mut reading.methods, frame.method)
+        {
+            let known = reading.part.branches.entry(Branch { method, offset });
+            known
+                .or_default()
+                .keep_fuller(BranchCount { taken, not_taken });
         }
     }
 
