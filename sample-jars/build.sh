@@ -29,3 +29,8 @@ compile before
 pack mixers-1.jar -C "$work/before" .
 compile after
 pack mixers-2.jar -C "$work/after" .
+
+mkdir "$work/generated"
+java src/lexer/Generate.java >"$work/generated/Lexer.java"
+javac --release 8 -Xlint:-options -d "$work/lexer" "$work/generated/Lexer.java" src/lexer/com/acme/lexer/Main.java
+pack lexer.jar --main-class com.acme.lexer.Main -C "$work/lexer" .
