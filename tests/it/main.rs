@@ -32,6 +32,7 @@ mod mutations;
 mod operations;
 mod output;
 mod profiles;
+mod random_methods;
 #[cfg(unix)]
 mod record;
 #[cfg(target_os = "linux")]

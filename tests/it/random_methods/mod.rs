@@ -1,0 +1,142 @@
+//! Random Java methods must behave the same on a JVM before and after they are split.
+//!
+//! Each logs what it computes, catches and locks. The logs, results, exceptions with their lines, and the default
+//! `serialVersionUID` are compared. `RANDOM_METHODS` sets how many methods there are, and `RANDOM_SEED` the seed of
+//! the first class; the others count up from it.
+//!
+//! ```text
+//! RANDOM_METHODS=100000 cargo test --release --test it random_methods -- --ignored --nocapture
+//! ```
+
+mod batch;
+mod classes;
+mod expressions;
+mod source;
+mod statements;
+
+use std::collections::BTreeSet;
+
+use batch::{Batch, Counts, ORIGINAL};
+use classes::METHODS_PER_CLASS;
+use source::Dialect;
+
+/// Each limit, with the percentage of the methods over it that must be split.
+const LIMITS: [(u32, usize); 3] = [(40, 1), (100, 20), (325, 60)];
+
+/// A class's dialect follows from its seed.
+const DIALECTS: [Dialect; 6] = [
+    Dialect::Modern,
+    Dialect::Modern,
+    Dialect::Modern,
+    Dialect::Frameless,
+    Dialect::Eclipse,
+    Dialect::Subroutines,
+];
+
+/// A compiler holds a whole batch in memory.
+const CLASSES_PER_BATCH: usize = 500;
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect(name))
+}
+
+fn seeds_of(dialect: Dialect) -> Vec<u64> {
+    let first = setting("RANDOM_SEED", 0);
+    let classes = setting("RANDOM_METHODS", 240).div_ceil(METHODS_PER_CLASS as u64);
+    (first..first + classes)
+        .filter(|&seed| DIALECTS[seed as usize % DIALECTS.len()] == dialect)
+        .collect()
+}
+
+fn compare(dialect: Dialect) {
+    let mut folders = vec![ORIGINAL.to_owned()];
+    folders.extend(LIMITS.map(|(limit, _)| limit.to_string()));
+    let mut totals = [Counts::default(); LIMITS.len()];
+    let mut compared = 0;
+    for seeds in seeds_of(dialect).chunks(CLASSES_PER_BATCH) {
+        let batch = Batch::compile(dialect, seeds);
+        for (total, (limit, _)) in totals.iter_mut().zip(LIMITS) {
+            let counts = batch.split(limit);
+            total.tried += counts.tried;
+            total.split += counts.split;
+        }
+        compared += batch.run(&[], &folders).matches("compared ").count() * METHODS_PER_CLASS;
+    }
+    println!("{dialect:?}: {compared} methods behave the same");
+    for (Counts { tried, split }, (limit, percentage)) in totals.into_iter().zip(LIMITS) {
+        println!("{dialect:?}: {split} of {tried} came within {limit} bytes");
+        assert!(split * 100 >= tried * percentage, "too few were split");
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn methods_from_javac_behave_the_same() {
+    compare(Dialect::Modern);
+    compare(Dialect::Frameless);
+}
+
+#[test]
+#[ignore = "needs a JDK and Maven"]
+fn methods_from_ecj_behave_the_same() {
+    compare(Dialect::Eclipse);
+    compare(Dialect::Subroutines);
+}
+
+/// The methods that a log of `-XX:+PrintCompilation` says were given up. A helper counts as its method.
+fn given_up(log: &str) -> BTreeSet<String> {
+    let mut methods = BTreeSet::new();
+    for line in log.lines() {
+        if !line.contains("COMPILE SKIPPED") && !line.contains("not compilable") {
+            continue;
+        }
+        if let Some(name) = line.split(' ').find(|word| word.starts_with("Random")) {
+            let method = name.split("$part").next().unwrap();
+            methods.insert(method.replace(['<', '>'], ""));
+        }
+    }
+    methods
+}
+
+/// Neither compiler takes a method whose locks it cannot pair, and C1 has rules of its own for handlers.
+#[test]
+#[ignore = "needs a JDK"]
+fn hotspot_still_compiles_split_methods() {
+    const LIMIT: u32 = 325;
+    let mut seeds = seeds_of(Dialect::Modern);
+    seeds.truncate((seeds.len() / 4).clamp(1, 30));
+    let batch = Batch::compile(Dialect::Modern, &seeds);
+    batch.split(LIMIT);
+    let c1 = ["-XX:TieredStopAtLevel=1"].as_slice();
+    let c2 = [
+        "-XX:TieredStopAtLevel=4",
+        "-XX:-TieredCompilation",
+        "-XX:-Inline",
+    ]
+    .as_slice();
+    for compiler in [c1, c2] {
+        let mut flags = vec![
+            "-Xcomp",
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=compileonly,Random*::*",
+            "-XX:+PrintCompilation",
+        ];
+        flags.extend(compiler);
+        let before = batch.run(&flags, &[ORIGINAL.to_owned()]);
+        let after = batch.run(&flags, &[LIMIT.to_string()]);
+        let is_helper_with_handler = |line: &str| line.contains(" !") && line.contains("$part");
+        batch.check(
+            after.lines().any(is_helper_with_handler),
+            "no helper with a handler was compiled",
+        );
+        let lost = &given_up(&after) - &given_up(&before);
+        let lines: Vec<_> = after
+            .lines()
+            .filter(|line| line.contains("SKIPPED"))
+            .collect();
+        batch.check(
+            lost.is_empty(),
+            &format!("{compiler:?} gives up {lost:?}: {lines:#?}"),
+        );
+    }
+}
