@@ -21,8 +21,17 @@ const ALWAYS_LOADED: [&[u8]; 7] = [
     b"java/lang/AbstractStringBuilder",
 ];
 
-/// The one class of the JDK that is not public and that ordinary code holds.
-const HIDDEN_JDK_CLASS: &[u8] = b"java/lang/AbstractStringBuilder";
+/// The supertypes of public classes in `java.*` that are not public themselves, up to JDK 25. A frame names one where
+/// two of its subclasses meet.
+const HIDDEN_JDK_CLASSES: [&[u8]; 7] = [
+    b"java/awt/AttributeValue",
+    b"java/lang/AbstractStringBuilder",
+    b"java/lang/NamedPackage",
+    b"java/time/chrono/ChronoLocalDateImpl",
+    b"java/util/concurrent/ConcurrentHashMap$CollectionView",
+    b"java/util/concurrent/atomic/Striped64",
+    b"java/util/zip/ZipConstants",
+];
 
 pub(super) struct Passing<'a> {
     package: &'a [u8],
@@ -105,7 +114,8 @@ impl<'a> Passing<'a> {
                     can_cast: true,
                 },
                 Some(name) => {
-                    let is_public = name.starts_with(b"java/") && name != HIDDEN_JDK_CLASS;
+                    let is_public =
+                        name.starts_with(b"java/") && !HIDDEN_JDK_CLASSES.contains(&name);
                     let can_cast = is_public
                         || package_of(name) == self.package
                         || self.accessible.contains(name);

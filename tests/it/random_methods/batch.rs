@@ -32,13 +32,22 @@ pub struct Counts {
 
 impl Batch {
     /// Has one class for each seed, which is part of its name.
-    pub fn compile(dialect: Dialect, seeds: &[u64]) -> Self {
+    pub fn random(dialect: Dialect, seeds: &[u64]) -> Self {
+        let sources = seeds.iter().map(|&seed| {
+            let name = format!("Random{seed}");
+            let source = classes::class(&name, seed, dialect);
+            (name, source)
+        });
+        Self::compile(dialect, sources)
+    }
+
+    /// Takes the name and the source of each class.
+    pub fn compile(dialect: Dialect, sources: impl IntoIterator<Item = (String, String)>) -> Self {
         let scratch = Scratch::empty();
         let (mut names, mut files) = (Vec::new(), Vec::new());
-        for &seed in seeds {
-            let name = format!("Random{seed}");
+        for (name, source) in sources {
             let file = format!("sources/{name}.java");
-            scratch.write(&file, classes::class(&name, seed, dialect));
+            scratch.write(&file, source);
             files.push(file);
             names.push(name);
         }

@@ -54,7 +54,7 @@ fn compare(dialect: Dialect) {
     let mut totals = [Counts::default(); LIMITS.len()];
     let mut compared = 0;
     for seeds in seeds_of(dialect).chunks(CLASSES_PER_BATCH) {
-        let batch = Batch::compile(dialect, seeds);
+        let batch = Batch::random(dialect, seeds);
         for (total, (limit, _)) in totals.iter_mut().zip(LIMITS) {
             let counts = batch.split(limit);
             total.tried += counts.tried;
@@ -83,6 +83,36 @@ fn methods_from_ecj_behave_the_same() {
     compare(Dialect::Subroutines);
 }
 
+/// Where two classes meet, a frame names their common superclass, even if that is not public.
+#[test]
+#[ignore = "needs a JDK"]
+fn no_helper_casts_to_a_hidden_class_of_the_jdk() {
+    let pairs = [
+        ("new StringBuilder()", "new StringBuffer()"),
+        ("new LongAdder()", "new DoubleAdder()"),
+        ("MinguoDate.of(1, 2, 3)", "ThaiBuddhistDate.of(1, 2, 3)"),
+        ("MediaType.A4", "ColorType.COLOR"),
+    ];
+    let mut sources = Vec::new();
+    for (number, (left, right)) in pairs.into_iter().enumerate() {
+        let uses = "Trace.log((Object) either);".repeat(20);
+        let others = "Trace.log(p0);".repeat(40);
+        let source = format!(
+            "import support.*; import java.awt.PageAttributes.*;
+            import java.time.chrono.*; import java.util.concurrent.atomic.*;
+            public class Random{number} implements java.io.Serializable {{
+                static void method(int p0) {{ var either = p0 > 0 ? {left} : {right}; {uses} {others} {uses} }}
+                public static void run(int p0, long p1, double p2, String p3, int[] p4) {{ method(p0); }}
+            }}"
+        );
+        sources.push((format!("Random{number}"), source));
+    }
+    let batch = Batch::compile(Dialect::Modern, sources);
+    assert_eq!(batch.split(300).split, pairs.len());
+    batch.split(100);
+    batch.run(&[], &[ORIGINAL, "300", "100"].map(str::to_owned));
+}
+
 /// The methods that a log of `-XX:+PrintCompilation` says were given up. A helper counts as its method.
 fn given_up(log: &str) -> BTreeSet<String> {
     let mut methods = BTreeSet::new();
@@ -105,7 +135,7 @@ fn hotspot_still_compiles_split_methods() {
     const LIMIT: u32 = 325;
     let mut seeds = seeds_of(Dialect::Modern);
     seeds.truncate((seeds.len() / 4).clamp(1, 30));
-    let batch = Batch::compile(Dialect::Modern, &seeds);
+    let batch = Batch::random(Dialect::Modern, &seeds);
     batch.split(LIMIT);
     let c1 = ["-XX:TieredStopAtLevel=1"].as_slice();
     let c2 = [
