@@ -40,4 +40,11 @@ fn counts_frames(method: MemberRef<'_>) -> bool {
         || (method.class == "java/lang/Thread" && method.name == "getStackTrace")
         || method.name == "getCallerClass"
         || method.name == "getClassContext"
+        || is_kotlin_parameter_check(method)
+}
+
+/// Its exception names the method that called it.
+fn is_kotlin_parameter_check(method: MemberRef<'_>) -> bool {
+    method.class == "kotlin/jvm/internal/Intrinsics"
+        && (method.name == "checkNotNullParameter" || method.name == "checkParameterIsNotNull")
 }

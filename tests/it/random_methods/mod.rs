@@ -83,6 +83,29 @@ fn methods_from_ecj_behave_the_same() {
     compare(Dialect::Subroutines);
 }
 
+/// The name and the source of a class with one method that is not random.
+fn class_around(number: usize, body: &str) -> (String, String) {
+    let source = format!(
+        "import support.*; import java.awt.PageAttributes.*;
+        import java.time.chrono.*; import java.util.concurrent.atomic.*;
+        public class Random{number} implements java.io.Serializable {{
+            static void method(int p0, String p3) {{ {body} }}
+            public static void run(int p0, long p1, double p2, String p3, int[] p4) {{ method(p0, p3); }}
+        }}"
+    );
+    (format!("Random{number}"), source)
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn kotlin_names_the_same_method_for_a_null_parameter() {
+    let check = r#"kotlin.jvm.internal.Intrinsics.checkNotNullParameter(p3, "p3");"#;
+    let body = check.to_owned() + &"Trace.log(p0);".repeat(40);
+    let batch = Batch::compile(Dialect::Modern, [class_around(0, &body)]);
+    assert_eq!(batch.split(40).split, 1);
+    batch.run(&[], &[ORIGINAL, "40"].map(str::to_owned));
+}
+
 /// Where two classes meet, a frame names their common superclass, even if that is not public.
 #[test]
 #[ignore = "needs a JDK"]
@@ -97,15 +120,8 @@ fn no_helper_casts_to_a_hidden_class_of_the_jdk() {
     for (number, (left, right)) in pairs.into_iter().enumerate() {
         let uses = "Trace.log((Object) either);".repeat(20);
         let others = "Trace.log(p0);".repeat(40);
-        let source = format!(
-            "import support.*; import java.awt.PageAttributes.*;
-            import java.time.chrono.*; import java.util.concurrent.atomic.*;
-            public class Random{number} implements java.io.Serializable {{
-                static void method(int p0) {{ var either = p0 > 0 ? {left} : {right}; {uses} {others} {uses} }}
-                public static void run(int p0, long p1, double p2, String p3, int[] p4) {{ method(p0); }}
-            }}"
-        );
-        sources.push((format!("Random{number}"), source));
+        let body = format!("var either = p0 > 0 ? {left} : {right}; {uses} {others} {uses}");
+        sources.push(class_around(number, &body));
     }
     let batch = Batch::compile(Dialect::Modern, sources);
     assert_eq!(batch.split(300).split, pairs.len());
