@@ -21,7 +21,7 @@ use classes::METHODS_PER_CLASS;
 use source::Dialect;
 
 /// Each limit, with the percentage of the methods over it that must be split.
-const LIMITS: [(u32, usize); 3] = [(40, 1), (100, 20), (325, 60)];
+const LIMITS: [(u32, usize); 3] = [(40, 5), (100, 30), (325, 70)];
 
 /// A class's dialect follows from its seed.
 const DIALECTS: [Dialect; 6] = [
@@ -144,37 +144,39 @@ fn given_up(log: &str) -> BTreeSet<String> {
     methods
 }
 
-/// Neither compiler takes a method whose locks it cannot pair, and C1 has rules of its own for handlers.
-#[test]
-#[ignore = "needs a JDK"]
-fn hotspot_still_compiles_split_methods() {
-    const LIMIT: u32 = 325;
-    let mut seeds = seeds_of(Dialect::Modern);
-    seeds.truncate((seeds.len() / 4).clamp(1, 30));
-    let batch = Batch::random(Dialect::Modern, &seeds);
-    batch.split(LIMIT);
-    let c1 = ["-XX:TieredStopAtLevel=1"].as_slice();
-    let c2 = [
+const COMPILERS: [&[&str]; 2] = [
+    &["-XX:TieredStopAtLevel=1"],
+    &[
         "-XX:TieredStopAtLevel=4",
         "-XX:-TieredCompilation",
         "-XX:-Inline",
-    ]
-    .as_slice();
-    for compiler in [c1, c2] {
-        let mut flags = vec![
-            "-Xcomp",
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=compileonly,Random*::*",
-            "-XX:+PrintCompilation",
-        ];
-        flags.extend(compiler);
-        let before = batch.run(&flags, &[ORIGINAL.to_owned()]);
-        let after = batch.run(&flags, &[LIMIT.to_string()]);
-        let is_helper_with_handler = |line: &str| line.contains(" !") && line.contains("$part");
-        batch.check(
-            after.lines().any(is_helper_with_handler),
-            "no helper with a handler was compiled",
-        );
+    ],
+];
+
+/// Compiles each method before its first call.
+fn compilation_log(batch: &Batch, compiler: &[&str], folder: &str) -> String {
+    let flags = [
+        "-Xcomp",
+        "-XX:CompileCommand=quiet",
+        "-XX:CompileCommand=compileonly,Random*::*",
+        "-XX:+PrintCompilation",
+    ];
+    let log = batch.run(&[&flags, compiler].concat(), &[folder.to_owned()]);
+    batch.check(log.contains("::method"), "nothing was compiled");
+    log
+}
+
+/// C1 has rules of its own for handlers, which some originals break too.
+#[test]
+#[ignore = "needs a JDK"]
+fn hotspot_still_compiles_split_methods() {
+    let mut seeds = seeds_of(Dialect::Modern);
+    seeds.truncate((seeds.len() / 4).clamp(1, 30));
+    let batch = Batch::random(Dialect::Modern, &seeds);
+    assert!(batch.split(150).split > 0);
+    for compiler in COMPILERS {
+        let before = compilation_log(&batch, compiler, ORIGINAL);
+        let after = compilation_log(&batch, compiler, "150");
         let lost = &given_up(&after) - &given_up(&before);
         let lines: Vec<_> = after
             .lines()
@@ -183,6 +185,40 @@ fn hotspot_still_compiles_split_methods() {
         batch.check(
             lost.is_empty(),
             &format!("{compiler:?} gives up {lost:?}: {lines:#?}"),
+        );
+    }
+}
+
+/// Neither compiler takes a method whose locks it cannot pair.
+#[test]
+#[ignore = "needs a JDK"]
+fn hotspot_compiles_split_methods_that_take_locks() {
+    let work = "Trace.mayThrow(p0++ * 16); Trace.logLocks();".repeat(12);
+    let bodies = [
+        format!("{work} synchronized (Trace.LOCK0) {{ {work} }} {work}"),
+        format!("synchronized (Trace.LOCK0) {{ {work} if (p3 == null) return; {work} }}"),
+        format!("synchronized (Trace.LOCK0) {{ {work} synchronized (Trace.LOCK1) {{ {work} }} }}"),
+        format!(
+            "while (Trace.hasFuel()) {{ synchronized (Trace.LOCK0) {{
+                try {{ {work} Trace.mayThrow(p0); }} catch (RuntimeException e) {{ Trace.log(p0); break; }}
+            }} {work} }}"
+        ),
+    ];
+    // It takes one lock twice, so it shows that a refusal would be seen.
+    let control =
+        "Object lock = Trace.LOCK0; synchronized (lock) { synchronized (lock) { p0++; } }";
+    let mut sources = vec![class_around(0, control)];
+    for body in &bodies {
+        sources.push(class_around(sources.len(), body));
+    }
+    let batch = Batch::compile(Dialect::Modern, sources);
+    assert_eq!(batch.split(100).split, bodies.len());
+    batch.run(&[], &[ORIGINAL, "100"].map(str::to_owned));
+    for compiler in COMPILERS {
+        let log = compilation_log(&batch, compiler, "100");
+        batch.check(
+            given_up(&log) == ["Random0::method".to_owned()].into(),
+            &log,
         );
     }
 }
