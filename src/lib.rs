@@ -19,6 +19,7 @@
 //! | [`class`] | Class bytes become borrowed views |
 //! | [`scan`] | An [`Operation`](scan::Operation) folds the views into a tally for each thread |
 //! | [`advice`] | A method's bytes get purposes, and its cold code prices |
+//! | [`rewrite`] | Parts of a method become methods of their own |
 //! | [`jit`] | The JVM's logs become one model |
 //! | [`ops`] | The main scan's operation, and every [command](ops::Subcommand::parse) |
 //! | [`report`] | Typed tables |

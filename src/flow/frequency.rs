@@ -6,14 +6,10 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-
 use super::op::{Action, Position};
 use super::routine::Routine;
 use crate::class::Flow;
-
-/// How often the branch at each offset was taken and not taken.
-pub type BranchCounts = HashMap<u16, [u64; 2]>;
+use crate::hotspot::BranchCounts;
 
 const LEAVES_LOOP: f32 = 1.0 / 8.0;
 const THROWS: f32 = 0.001;

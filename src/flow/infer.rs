@@ -199,9 +199,11 @@ fn subroutine_calls(routine: &Routine) -> Result<Vec<SubroutineCall>, Flaw> {
         for position in subroutine_body(routine, start) {
             let action = &routine.ops[position].action;
             match action.local() {
-                Some((_, slot)) if action.writes_local() => drop(call.written_slots.insert(slot)),
+                Some((_, slot)) if action.writes_local() => {
+                    call.written_slots.insert(slot);
+                }
                 local if matches!(action, Action::Ret(_)) && local == address => {
-                    drop(call.returns.insert(position))
+                    call.returns.insert(position);
                 }
                 _ => {}
             }

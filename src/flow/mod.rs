@@ -30,7 +30,7 @@ mod verify;
 
 pub(crate) use facts::Facts;
 pub(crate) use flaw::Flaw;
-pub(crate) use frequency::{BranchCounts, estimate, loop_depths};
+pub(crate) use frequency::{estimate, loop_depths};
 pub(crate) use lift::{Lifted, lift};
 pub(crate) use machine::return_opcode;
 pub(crate) use op::{Action, Op, Position, Switch, access_length};

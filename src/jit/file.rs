@@ -74,6 +74,8 @@ pub struct FileSummary {
     pub compilations: u64,
     /// How many of those had a size of machine code.
     pub machine_code_sizes: u64,
+    /// How many counts of branches it had, if those are wanted.
+    pub branches: u64,
     /// How many regions of the code cache it had.
     pub heaps: u64,
     /// How many samples it had.

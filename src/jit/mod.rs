@@ -5,6 +5,7 @@
 //! taken from a file: its system properties and command line stay out of the model.
 
 mod branch;
+mod branch_profile;
 mod builder;
 mod compilation;
 mod decision;
@@ -25,6 +26,7 @@ mod settings;
 mod tests;
 
 pub use branch::{Branch, BranchCount};
+pub use branch_profile::BranchProfile;
 pub use builder::LogBuilder;
 pub use compilation::{Compilation, Compiler, Outcome};
 pub use decision::{Heat, Reason, Refusal, SiteCounts};

@@ -9,12 +9,15 @@ use super::command::Command;
 use super::context::Context;
 use super::error::Error;
 use super::inputs::Inputs;
+use super::logs::Logs;
 use crate::hotspot::HUGE_METHOD_LIMIT;
+use crate::jit::{BranchProfile, Wanted};
+use crate::profile::Need;
 use crate::report::{Priority, Report, Table};
 use crate::rewrite::Refusal;
 use crate::rewrite::copies::{Copies, real_location};
 use crate::rewrite::files::{Failure, write_copies, write_in_place};
-use crate::scan::{Initializers, Query};
+use crate::scan::{Initializers, MethodRow, Query};
 use crate::tally::big_methods::largest_first;
 use crate::tally::explain::nearest::Nearest;
 use crate::tally::fixes::{Fix, FixRow};
@@ -46,6 +49,10 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     pub method: Vec<Query>,
 
+    /// Keep the hot paths together, by the branch counts of a LogCompilation file or a folder; can be repeated
+    #[arg(long, value_name = "FILE")]
+    pub jit: Vec<PathBuf>,
+
     /// Also split static initializers
     #[arg(long, hide_short_help = true)]
     pub include_clinit: bool,
@@ -76,7 +83,9 @@ impl Command for Options {
             Some(folder) => Some(plan_copies(context, &paths, folder)?),
             None => None,
         };
+        let profile = self.read_profile(context)?;
         let fix = Fix {
+            profile: &profile,
             limit: self.freq_inline,
             initializers: Initializers::included_if(self.include_clinit),
             named: &self.find_named(context, &paths)?,
@@ -102,6 +111,8 @@ impl Command for Options {
             largest_first(&a.method, &b.method).then_with(|| a.location.cmp(&b.location))
         });
         context.messages.warnings.extend(self.warnings(&rows));
+        let unprofiled = self.unprofiled(&rows, &profile);
+        context.messages.warnings.extend(unprofiled);
         Ok(self.report(rows, changes.len() - unwritten))
     }
 }
@@ -124,6 +135,39 @@ impl Options {
             }
         }
         Ok(())
+    }
+
+    fn read_profile(&self, context: &mut Context) -> Result<BranchProfile, Error> {
+        let logs = Logs {
+            jit: self.jit.clone(),
+        };
+        let wanted = Wanted {
+            branches: true,
+            ..Wanted::default()
+        };
+        let logged = logs.read(context, wanted, Need::Branches)?;
+        Ok(BranchProfile::new(&logged.log))
+    }
+
+    /// Says so if the logs were of no use for some of the methods.
+    fn unprofiled(&self, rows: &[FixRow], profile: &BranchProfile) -> Option<String> {
+        if self.jit.is_empty() {
+            return None;
+        }
+        let has_counts =
+            |method: &MethodRow| profile.counts(method.identity(), method.size()).is_some();
+        let split = || rows.iter().filter(|row| row.outcome.is_ok());
+        let unprofiled = || split().filter(|row| !has_counts(&row.method));
+        let largest = unprofiled().next()?;
+        let mut warning = format!(
+            "the logs have no branch counts for {} of the {} methods that were split, so their shape decided",
+            unprofiled().count(),
+            split().count()
+        );
+        if largest.method.size() > HUGE_METHOD_LIMIT {
+            warning += "; a method over 8000 bytes has them only in a run with -XX:-DontCompileHugeMethods";
+        }
+        Some(warning)
     }
 
     /// What each `--method` means.

@@ -16,6 +16,7 @@ pub(crate) enum Need {
     Samples,
     Compilations,
     MachineCode,
+    Branches,
 }
 
 /// What there is to say about the files.
@@ -36,6 +37,7 @@ impl Need {
             Self::Decisions | Self::Samples => file.decisions > 0,
             Self::Compilations => file.compilations > 0,
             Self::MachineCode => file.machine_code_sizes > 0 || file.heaps > 0,
+            Self::Branches => file.branches > 0,
         }
     }
 }
@@ -155,8 +157,13 @@ fn lack(need: Need, kind: FileKind) -> String {
         Need::Decisions | Need::Samples => "inlining decisions",
         Need::Compilations => "compilations",
         Need::MachineCode => "sizes of machine code",
+        Need::Branches => "branch counts",
     };
     let remedy = match (need, kind) {
+        (Need::Branches, FileKind::LogCompilation) => {
+            "only C2 logs them, and it compiled nothing; run for longer"
+        }
+        (Need::Branches, _) => "this kind of file never does; run",
         (Need::MachineCode, _) => "save the output of jcmd PID Compiler.codelist, or run",
         (Need::Compilations, FileKind::Recording) => {
             "JFR's stock settings keep only slow ones. On JDK 17 and later, record with \

@@ -4,8 +4,6 @@
 //! in the jars, and a [`Join`] tells which of the logs' names mean the same method. From these, a [`Search`] makes the
 //! findings of `hot`, and [`compilations`] and [`code_cache`] make the totals of their commands.
 
-#[cfg_attr(not(test), expect(dead_code))]
-pub(crate) mod branches;
 mod checks;
 pub(crate) mod code_cache;
 mod commands;

@@ -340,6 +340,14 @@ impl Maker<'_> {
             self.builder
                 .narrow(kind.widest(), value.value_type, workshop)?;
             self.keep(value);
+            // A lasting carrier would keep the object alive, and with it perhaps all of a list that is being walked.
+            if kind == Kind::Reference && call.is_in_loop {
+                self.builder
+                    .add(Action::Load(Kind::Reference, carrier.slot));
+                self.builder.add(workshop.number(index.into())?);
+                self.builder.plain(Opcode::ACONST_NULL);
+                self.builder.plain(kind.array_store());
+            }
         }
         match exit.destination {
             // This exit's code comes last.

@@ -13,7 +13,8 @@ use super::split::Splitter;
 use super::workshop::Workshop;
 use crate::class::write::{NewMethod, write_class};
 use crate::class::{ClassFile, Index, Lines, Member, access};
-use crate::flow::{self, BranchCounts, KnownSubtypes, Lifted, Symbols};
+use crate::flow::{self, KnownSubtypes, Lifted, Symbols};
+use crate::hotspot::BranchCounts;
 
 /// The first class version in which an interface can have private methods.
 const PRIVATE_INTERFACE_METHODS: u16 = 52;

@@ -121,6 +121,7 @@ impl Protocol {
         const CALL: u32 = 3;
         const CAST: u32 = 3;
         const JUMP: u32 = 3;
+        const CLEARING: u32 = 5;
         let access = |value: &Value| {
             value
                 .variable
@@ -162,6 +163,9 @@ impl Protocol {
             for Carried { value, .. } in self.carried(region, exit) {
                 let needs_cast = value.value_type != value.value_type.kind().widest();
                 call_bytes += 4 + access(&value).unwrap_or(0) + if needs_cast { CAST } else { 0 };
+                if is_in_loop && value.value_type.kind() == Kind::Reference {
+                    call_bytes += CLEARING;
+                }
                 helper_bytes += if value.variable.is_some() { 6 } else { 8 };
                 carried_count += 1;
             }

@@ -29,6 +29,13 @@ pub(super) struct Splitter<'s, 'a> {
     pub helpers: Vec<(Declaration, Routine)>,
 }
 
+/// What one round made of a routine.
+enum Round {
+    Divided(Routine),
+    Moved(Routine),
+    Stuck,
+}
+
 fn tuned(name: &str, default: u32) -> u32 {
     std::env::var(name)
         .ok()
@@ -53,10 +60,17 @@ impl Splitter<'_, '_> {
             if size <= goal {
                 break;
             }
-            let Some(next) = self.round(&routine, goal, largest_helper, retries)? else {
-                break;
-            };
-            routine = next;
+            match self.round(&routine, goal, largest_helper, retries)? {
+                Round::Divided(divided) => routine = divided,
+                Round::Moved(rest) if rest.size() < size => routine = rest,
+                // Prices are estimates, so the last moves may gain nothing. Their helpers are declared, and stay.
+                Round::Moved(rest) => {
+                    routine = rest;
+                    size = routine.size();
+                    break;
+                }
+                Round::Stuck => break,
+            }
             size = routine.size();
             // The goal is only roughly aimed at, and the last few bytes can be dear.
             if size <= self.limit && size <= goal + goal / 8 {
@@ -70,14 +84,13 @@ impl Splitter<'_, '_> {
         }
     }
 
-    /// `None` if nothing more can move.
     fn round(
         &mut self,
         routine: &Routine,
         goal: u32,
         largest_helper: u32,
         retries: usize,
-    ) -> Result<Option<Routine>, Refusal> {
+    ) -> Result<Round, Refusal> {
         let facts = Facts::new(routine, &mut self.workshop.symbols)?;
         let loop_depths = loop_depths(routine);
         let needed = facts.size() - goal;
@@ -96,7 +109,7 @@ impl Splitter<'_, '_> {
                 && let Some(divided) =
                     switches::divide(&facts, position, largest_helper * 3 / 4, self.workshop)?
             {
-                return Ok(Some(divided));
+                return Ok(Round::Divided(divided));
             }
             if is_slow {
                 search.cuts = Cuts::Expressions;
@@ -104,10 +117,10 @@ impl Splitter<'_, '_> {
             }
         }
         if chosen.is_empty() {
-            return Ok(None);
+            return Ok(Round::Stuck);
         }
         let calls = self.make_helpers(&chosen, &search, retries)?;
-        Ok(Some(caller::make(&calls, &facts, self.workshop)?))
+        Ok(Round::Moved(caller::make(&calls, &facts, self.workshop)?))
     }
 
     fn make_helpers(

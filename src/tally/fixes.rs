@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::named::Named;
 use crate::class::{Error, Member};
 use crate::input::{Obstacle, Place};
+use crate::jit::BranchProfile;
 use crate::rewrite::change::{Deflater, NewClass};
 use crate::rewrite::files::Changes;
 use crate::rewrite::{Refusal, Split, Task, split_class};
@@ -17,6 +18,7 @@ pub(crate) struct Fix<'a> {
     /// If there are any, no other method is split.
     pub named: &'a [Named<'a>],
     pub drops_signatures: bool,
+    pub profile: &'a BranchProfile,
 }
 
 /// A method that was over the limit.
@@ -102,8 +104,8 @@ impl Fix<'_> {
         self.named.iter().any(|named| named.means(class, member))
     }
 
-    /// Why a method must stay as it is, whatever its code.
-    fn refusal(&self, class: &Class<'_>, _candidate: &Candidate) -> Option<Refusal> {
+    /// Why the methods of a class must stay as they are, whatever their code.
+    fn refusal(&self, class: &Class<'_>) -> Option<Refusal> {
         match class.root.jar.obstacle {
             Some(Obstacle::Image) => Some(Refusal::Image),
             Some(Obstacle::Damaged) => Some(Refusal::DamagedArchive),
@@ -115,7 +117,9 @@ impl Fix<'_> {
     fn task(&self, candidate: &Candidate) -> Task<'_> {
         Task {
             position: candidate.position,
-            branch_counts: None,
+            branch_counts: self
+                .profile
+                .counts(candidate.row.identity(), candidate.row.size()),
         }
     }
 }
@@ -131,7 +135,7 @@ impl Operation for Fix<'_> {
         };
         let mut allowed = Vec::new();
         for candidate in self.candidates(class) {
-            match self.refusal(class, &candidate) {
+            match self.refusal(class) {
                 Some(refusal) => fixes.rows.push(row(candidate, Err(refusal))),
                 None => allowed.push(candidate),
             }

@@ -234,6 +234,7 @@ impl Task {
             && let Some(offset) = frame.offset
             && let Some(method) = self.symbols.method(&mut reading.methods, frame.method)
         {
+            reading.file.branches += 1;
             let known = reading.part.branches.entry(Branch { method, offset });
             known
                 .or_default()

@@ -5,19 +5,20 @@
 
 use foldhash::HashMap;
 
+use super::log::Log;
+use super::methods::MethodName;
 use crate::class::Identity;
-use crate::flow::BranchCounts;
-use crate::jit::{Log, MethodName};
+use crate::hotspot::BranchCounts;
 
 /// Which way the branches of each method went.
 #[derive(Debug, Default)]
-pub(crate) struct BranchProfile {
+pub struct BranchProfile {
     by_method: HashMap<MethodName, BranchCounts>,
 }
 
 impl BranchProfile {
     /// It is empty unless the log was read with [`Wanted::branches`](crate::jit::Wanted::branches).
-    pub(crate) fn new(log: &Log) -> Self {
+    pub fn new(log: &Log) -> Self {
         let mut by_id = HashMap::<_, BranchCounts>::default();
         for (branch, count) in &log.branches {
             let counts = by_id.entry(branch.method).or_default();
@@ -30,23 +31,16 @@ impl BranchProfile {
         Self { by_method }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.by_method.is_empty()
-    }
-
-    /// `class` may have dots or slashes. A method of another size is of another build, and has no counts.
-    pub(crate) fn counts(
-        &self,
-        class: &str,
-        name: &str,
-        descriptor: &str,
-        size: u32,
-    ) -> Option<&BranchCounts> {
+    /// A method of another size is of another build, and has no counts.
+    pub fn counts(&self, method: Identity<&str>, size: u32) -> Option<&BranchCounts> {
+        if self.by_method.is_empty() {
+            return None;
+        }
         self.by_method.get(&MethodName {
             identity: Identity {
-                class: class.replace('/', "."),
-                name: name.to_owned(),
-                descriptor: Some(descriptor.to_owned()),
+                class: method.class.to_owned(),
+                name: method.name.to_owned(),
+                descriptor: Some(method.descriptor.to_owned()),
             },
             size: Some(size),
         })
@@ -55,10 +49,18 @@ impl BranchProfile {
 
 #[cfg(test)]
 mod tests {
-    use super::BranchProfile;
+    use super::{BranchProfile, Identity};
     use crate::jit::{LogBuilder, Origin, Wanted};
 
     const LOG: &str = include_str!("../../tests/data/jit/log-compilation.xml");
+
+    fn method<'a>(name: &'a str, descriptor: &'a str) -> Identity<&'a str> {
+        Identity {
+            class: "demo.Workload",
+            name,
+            descriptor,
+        }
+    }
 
     fn profile(logs: &[&str], branches: bool) -> BranchProfile {
         let mut builder = LogBuilder::new(Wanted {
@@ -76,9 +78,7 @@ mod tests {
     /// `sizes` has one branch, which follows an inlined call.
     fn counts_of_sizes(logs: &[&str]) -> [u64; 2] {
         let profile = profile(logs, true);
-        let counts = profile
-            .counts("demo/Workload", "sizes", "(I)I", 59)
-            .unwrap();
+        let counts = profile.counts(method("sizes", "(I)I"), 59).unwrap();
         assert_eq!(counts.len(), 1);
         counts[&47]
     }
@@ -87,28 +87,20 @@ mod tests {
     fn counts_are_by_method_and_offset() {
         assert_eq!(counts_of_sizes(&[LOG]), [5392, 3]);
         let profile = profile(&[LOG], true);
-        let of_loop = profile.counts("demo.Workload", "osrLoop", "(I)I", 29);
+        let of_loop = profile.counts(method("osrLoop", "(I)I"), 29);
         assert_eq!(of_loop.unwrap()[&6], [0, 120_406]);
     }
 
     #[test]
     fn another_build_or_overload_has_none() {
         let profile = profile(&[LOG], true);
-        assert!(
-            profile
-                .counts("demo.Workload", "sizes", "(I)I", 60)
-                .is_none()
-        );
-        assert!(
-            profile
-                .counts("demo.Workload", "sizes", "(J)I", 59)
-                .is_none()
-        );
+        assert!(profile.counts(method("sizes", "(I)I"), 60).is_none());
+        assert!(profile.counts(method("sizes", "(J)I"), 59).is_none());
     }
 
     #[test]
     fn counts_are_kept_only_if_wanted() {
-        assert!(profile(&[LOG], false).is_empty());
+        assert!(profile(&[LOG], false).by_method.is_empty());
     }
 
     #[test]
