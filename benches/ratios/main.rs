@@ -25,6 +25,11 @@ const CASES: &[(&str, &str)] = &[
     ("check", "check"),
     ("sarif", "check --format sarif"),
     ("explain", "explain METHOD"),
+    ("fix", "fix --into COPIES"),
+    (
+        "fix-325",
+        "fix --into COPIES --freq-inline 325 --drop-signatures",
+    ),
     ("sizes", "sizes"),
     ("opcodes", "opcodes"),
     ("next-opcode", "next-opcode"),
@@ -148,6 +153,7 @@ fn compare(flags: &Flags) {
         std::env::current_exe().expect("the benchmark's path"),
         &flags.inputs,
     );
+    let copies = scratch.path().join("copies");
     let (floor, listed) = if flags.logs {
         ("--child read", LOG_CASES)
     } else {
@@ -160,10 +166,17 @@ fn compare(flags: &Flags) {
         Case::new(
             name,
             env!("CARGO_BIN_EXE_jarscan"),
-            &arguments.replace("METHOD", &flags.method),
+            &arguments
+                .replace("METHOD", &flags.method)
+                .replace("COPIES", &copies.to_string_lossy()),
             inputs,
         )
     }));
+    if cfg!(unix) && !flags.logs {
+        let mut copy = Case::new("copy", "cp", "-Rv", inputs);
+        copy.command.arg(&copies);
+        cases.push(copy);
+    }
     if inputs.len() == 2 {
         cases.push(Case::new(
             "diff",
@@ -182,9 +195,11 @@ fn compare(flags: &Flags) {
     );
 
     for _ in 0..=flags.runs {
-        cases
-            .iter_mut()
-            .for_each(|case| case.run(&scratch.path().join("output")));
+        for case in &mut cases {
+            std::fs::create_dir(&copies).expect("a scratch folder");
+            case.run(&scratch.path().join("output"));
+            std::fs::remove_dir_all(&copies).expect("the copies can be removed");
+        }
     }
     println!("| Case | Milliseconds | Times the floor | Peak MB |\n|---|--:|--:|--:|");
     for case in &cases {

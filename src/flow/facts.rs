@@ -1,5 +1,7 @@
 //! All that is known of one routine.
 
+use std::ops::Range;
+
 use super::flaw::Flaw;
 use super::op::{Action, Position};
 use super::routine::Routine;
@@ -54,6 +56,10 @@ impl<'r> Facts<'r> {
 
     pub(crate) fn size(&self) -> u32 {
         self.offsets[self.routine.ops.len()]
+    }
+
+    pub(crate) fn bytes(&self, range: Range<Position>) -> u32 {
+        self.offsets[range.end] - self.offsets[range.start]
     }
 
     /// Whether a jump or an exception can land there.

@@ -299,7 +299,7 @@ fn reachable(routine: &Routine) -> Result<Vec<bool>, Flaw> {
     Ok(is_reached)
 }
 
-fn drop_unreachable(routine: &mut Routine) -> Result<(), Flaw> {
+pub(crate) fn drop_unreachable(routine: &mut Routine) -> Result<(), Flaw> {
     let is_reached = reachable(routine)?;
     if is_reached.contains(&false) {
         // A position that goes becomes that of the next one that stays.

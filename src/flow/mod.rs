@@ -31,7 +31,7 @@ mod verify;
 pub(crate) use facts::Facts;
 pub(crate) use flaw::Flaw;
 pub(crate) use frequency::{estimate, loop_depths};
-pub(crate) use lift::{Lifted, lift};
+pub(crate) use lift::{Lifted, drop_unreachable, lift};
 pub(crate) use machine::return_opcode;
 pub(crate) use op::{Action, Op, Position, Switch, access_length};
 pub(crate) use region::{Destination, Exit, Growth, Region, Value, returned_constant};

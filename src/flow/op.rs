@@ -10,7 +10,7 @@ pub(crate) type Position = usize;
 #[derive(Debug, Clone)]
 pub(crate) struct Op {
     pub action: Action,
-    /// The offset in the original method that it has its line and its names from. It never falls along a routine.
+    /// The offset in the original method that it has its line and its names from.
     pub origin: u16,
     /// How often it is thought to run for each call of the original method.
     pub runs: f32,
@@ -45,21 +45,30 @@ pub(crate) struct Switch {
 }
 
 impl Switch {
+    /// The bytes of the shorter kind of table for `count` keys from `low` to `high`.
+    pub(crate) fn bytes(low: i32, high: i32, count: usize) -> u32 {
+        4 * table_words(low, high).min(lookup_words(count)) as u32
+    }
+
     fn table_words(&self) -> u64 {
         match (self.cases.first(), self.cases.last()) {
-            (Some(&(low, _)), Some(&(high, _))) => 4 + u64::from(high.abs_diff(low)),
+            (Some(&(low, _)), Some(&(high, _))) => table_words(low, high),
             _ => u64::MAX,
         }
     }
 
-    fn lookup_words(&self) -> u64 {
-        2 + 2 * self.cases.len() as u64
-    }
-
     /// Whether a `tableswitch` is no longer than a `lookupswitch`.
     pub(crate) fn is_dense(&self) -> bool {
-        self.table_words() <= self.lookup_words()
+        self.table_words() <= lookup_words(self.cases.len())
     }
+}
+
+fn table_words(low: i32, high: i32) -> u64 {
+    4 + u64::from(high.abs_diff(low))
+}
+
+fn lookup_words(count: usize) -> u64 {
+    2 + 2 * count as u64
 }
 
 impl Action {
@@ -194,7 +203,7 @@ impl Action {
             Self::Increment(..) => 6,
             Self::Jump(..) => 3,
             Self::Switch(switch) => {
-                let words = switch.table_words().min(switch.lookup_words()) as u32;
+                let words = switch.table_words().min(lookup_words(switch.cases.len())) as u32;
                 (offset + 1).next_multiple_of(4) - offset + 4 * words
             }
         }

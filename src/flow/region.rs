@@ -97,6 +97,8 @@ pub(crate) struct Growth<'f, 'r> {
     /// The last instruction that jumps into the run anywhere but at its start.
     last_source: Position,
     used: Vec<Variable>,
+    /// Those of them that are live at the start, but for `this`.
+    inputs: Vec<Value>,
     written: Vec<Variable>,
     usage: Vec<Usage>,
     /// The targets outside the run.
@@ -128,6 +130,7 @@ impl<'f, 'r> Growth<'f, 'r> {
             floor: 0,
             last_source: 0,
             used: Vec::new(),
+            inputs: Vec::new(),
             written: Vec::new(),
             usage: vec![Usage::Unused; facts.variables.list.len()],
             jumps: Vec::new(),
@@ -147,6 +150,7 @@ impl<'f, 'r> Growth<'f, 'r> {
         for target in self.jumps.drain(..) {
             self.is_in_jumps[target] = false;
         }
+        self.inputs.clear();
         self.written.clear();
         self.returns.clear();
         self.range = start..start;
@@ -171,7 +175,7 @@ impl<'f, 'r> Growth<'f, 'r> {
     }
 
     pub(crate) fn bytes(&self) -> u32 {
-        self.facts.offsets[self.range.end] - self.facts.offsets[self.range.start]
+        self.facts.bytes(self.range.clone())
     }
 
     /// The slots of the stack that the run takes.
@@ -232,8 +236,7 @@ impl<'f, 'r> Growth<'f, 'r> {
         let action = &self.facts.routine.ops[position].action;
         if let Some(variable) = self.facts.variables.used_at(position) {
             if self.usage[variable] == Usage::Unused {
-                self.usage[variable] = Usage::Read;
-                self.used.push(variable);
+                self.note_first_use(variable);
             }
             if action.writes_local() && self.usage[variable] != Usage::Written {
                 self.usage[variable] = Usage::Written;
@@ -257,6 +260,19 @@ impl<'f, 'r> Growth<'f, 'r> {
             if !self.returns.contains(&destination) {
                 self.returns.push(destination);
             }
+        }
+    }
+
+    fn note_first_use(&mut self, variable: Variable) {
+        self.usage[variable] = Usage::Read;
+        self.used.push(variable);
+        let (_, slot) = self.facts.variables.list[variable];
+        let is_this = slot == 0 && self.facts.has_this(self.range.start);
+        if !is_this && let Some(value_type) = self.facts.live_type(variable, self.range.start) {
+            self.inputs.push(Value {
+                variable: Some(variable),
+                value_type,
+            });
         }
     }
 
@@ -334,19 +350,7 @@ impl<'f, 'r> Growth<'f, 'r> {
                 value_type,
             });
         }
-        let has_this = facts.has_this(start);
-        for &variable in &self.used {
-            let (_, slot) = facts.variables.list[variable];
-            if let Some(value_type) = facts
-                .live_type(variable, start)
-                .filter(|_| slot != 0 || !has_this)
-            {
-                region.inputs.push(Value {
-                    variable: Some(variable),
-                    value_type,
-                });
-            }
-        }
+        region.inputs.extend_from_slice(&self.inputs);
     }
 
     fn add_handler_exits(&self, region: &mut Region) -> bool {

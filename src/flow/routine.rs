@@ -33,6 +33,17 @@ pub(crate) struct Catch {
 }
 
 impl Routine {
+    /// The same routine without its code.
+    pub(crate) fn outline(&self) -> Self {
+        Self {
+            entry: self.entry.clone(),
+            local_names: self.local_names.clone(),
+            result: self.result,
+            has_fixed_this: self.has_fixed_this,
+            ..Self::default()
+        }
+    }
+
     /// The offset of each instruction, and then the size.
     pub(crate) fn offsets(&self) -> Vec<u32> {
         let mut offsets = Vec::with_capacity(self.ops.len() + 1);

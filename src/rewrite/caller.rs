@@ -58,17 +58,12 @@ pub(super) fn make(
     maker.builder.place(position);
     maker.add_catches(calls);
 
-    let outline = Routine {
-        entry: source.entry.clone(),
-        local_names: source.local_names.clone(),
-        result: source.result,
-        has_fixed_this: source.has_fixed_this,
-        ..Routine::default()
-    };
     let Maker {
         builder, lasting, ..
     } = maker;
-    Ok(builder.finish(outline, |position| frame_with(facts, position, &lasting)))
+    Ok(builder.finish(source.outline(), |position| {
+        frame_with(facts, position, &lasting)
+    }))
 }
 
 /// A carrier in a local of the caller.

@@ -100,7 +100,7 @@ impl Search<'_> {
             return false;
         }
         let end = growth.end();
-        growth.bytes() >= priced_bytes + priced_bytes / 16
+        growth.bytes() >= priced_bytes + priced_bytes / 8
             || self.facts.is_join(end)
             || !self.facts.can_move(end)
     }
@@ -137,9 +137,7 @@ pub(super) fn is_in_loop(region: &Region, loop_depths: &[u16]) -> bool {
 /// Adds a candidate to those with its start, which begin at `first`. It replaces one of nearly its length that is no
 /// better, so that a start has few.
 fn keep(candidates: &mut Vec<Candidate>, first: usize, candidate: Candidate, facts: &Facts<'_>) {
-    let bytes = |candidate: &Candidate| {
-        facts.offsets[candidate.range.end] - facts.offsets[candidate.range.start]
-    };
+    let bytes = |candidate: &Candidate| facts.bytes(candidate.range.clone());
     if let [.., older, latest] = &mut candidates[first..]
         && bytes(&candidate) < bytes(older) + bytes(older) / 8
         && candidate.saved >= latest.saved

@@ -141,30 +141,28 @@ fn local_names(
     slots: u16,
     workshop: &Workshop<'_>,
 ) -> Vec<LocalName> {
-    let offset_of = |origin: u32| {
-        offsets[routine
-            .ops
-            .partition_point(|op| u32::from(op.origin) < origin)]
+    let pool = &workshop.symbols.pool;
+    let has_slot = |name: &&LocalName| {
+        let kind = Kind::of_descriptor(pool.utf8(name.type_text).unwrap_or_default().0);
+        u32::from(name.slot) + u32::from(kind.slots()) <= slots.into()
     };
-    let mut names = Vec::new();
-    for name in &routine.local_names {
-        let start = offset_of(name.start.into());
-        let length = offset_of(u32::from(name.start) + u32::from(name.length)) - start;
-        let kind = Kind::of_descriptor(
-            workshop
-                .symbols
-                .pool
-                .utf8(name.type_text)
-                .unwrap_or_default()
-                .0,
-        );
-        if length > 0 && u32::from(name.slot) + u32::from(kind.slots()) <= slots.into() {
-            names.push(LocalName {
-                start,
-                length,
-                ..*name
-            });
+    let (mut names, mut first) = (Vec::new(), 0);
+    // Origins rise, but start again with each set of copied cases.
+    for run in routine.ops.chunk_by(|a, b| a.origin <= b.origin) {
+        let offset_of =
+            |origin: u32| offsets[first + run.partition_point(|op| u32::from(op.origin) < origin)];
+        for name in routine.local_names.iter().filter(has_slot) {
+            let start = offset_of(name.start.into());
+            let length = offset_of(u32::from(name.start) + u32::from(name.length)) - start;
+            if length > 0 {
+                names.push(LocalName {
+                    start,
+                    length,
+                    ..*name
+                });
+            }
         }
+        first += run.len();
     }
     // The JVM refuses two rows for one variable, and a generic type for a variable that has no plain one.
     let variable = |name: &LocalName| (name.start, name.length, name.name, name.slot);

@@ -163,11 +163,11 @@ impl Layout {
         facts: &Facts<'_>,
         workshop: &Workshop<'_>,
     ) -> Vec<LocalName> {
-        let ops = &facts.routine.ops;
-        let (first, last) = (
-            ops[region.range.start].origin,
-            ops[region.range.end - 1].origin,
-        );
+        let (mut first, mut last) = (u16::MAX, 0);
+        for op in &facts.routine.ops[region.range.clone()] {
+            first = first.min(op.origin);
+            last = last.max(op.origin);
+        }
         let new_slots: foldhash::HashMap<(Kind, u16), u16> = self
             .slots
             .iter()

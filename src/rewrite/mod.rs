@@ -18,6 +18,7 @@ mod protocol;
 mod refusal;
 mod split;
 mod switches;
+mod tables;
 mod workshop;
 mod zip_records;
 

@@ -5,7 +5,7 @@
 //! cast back. A cast loads nothing, since an object of that class exists, but it fails if this class may not access
 //! the other. So a class is cast to only where this one already uses it in a way that needs access.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::class::{ClassFile, Opcode, Tag, access, descriptor};
 use crate::flow::{Action, ClassId, Kind, Routine, Symbols, Type};
@@ -37,7 +37,8 @@ pub(super) struct Passing<'a> {
     package: &'a [u8],
     nameable: HashSet<&'a [u8]>,
     accessible: HashSet<&'a [u8]>,
-    known: HashMap<ClassId, Rights>,
+    /// By the number of the class.
+    known: Vec<Option<Rights>>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,13 +53,16 @@ impl<'a> Passing<'a> {
             package: package_of(class.name().0),
             nameable: ALWAYS_LOADED.into_iter().chain([class.name().0]).collect(),
             accessible: HashSet::default(),
-            known: HashMap::default(),
+            known: Vec::new(),
         };
         for method in class.methods() {
             let (parameters, result) = descriptor::split(method.descriptor().0);
             let named = parameters.chain([result]).filter_map(class_in_descriptor);
             for name in named {
-                passing.nameable.insert(name);
+                // Asking for a class's methods loads nothing that only its constructors name.
+                if method.name() != "<init>" {
+                    passing.nameable.insert(name);
+                }
                 // A lambda or a bridge may name a class that its source could not.
                 if method.access() & access::SYNTHETIC == 0 {
                     passing.accessible.insert(name);
@@ -105,26 +109,30 @@ impl<'a> Passing<'a> {
     }
 
     fn rights(&mut self, class: ClassId, symbols: &Symbols<'_>) -> Rights {
-        *self
-            .known
-            .entry(class)
-            .or_insert_with(|| match element_class(symbols.name(class)) {
-                None => Rights {
-                    can_name: true,
-                    can_cast: true,
-                },
-                Some(name) => {
-                    let is_public =
-                        name.starts_with(b"java/") && !HIDDEN_JDK_CLASSES.contains(&name);
-                    let can_cast = is_public
-                        || package_of(name) == self.package
-                        || self.accessible.contains(name);
-                    Rights {
-                        can_name: self.nameable.contains(name),
-                        can_cast,
-                    }
-                }
-            })
+        let number = class.0 as usize;
+        if let Some(&Some(rights)) = self.known.get(number) {
+            return rights;
+        }
+        let rights = self.work_out_rights(symbols.name(class));
+        self.known.resize(self.known.len().max(number + 1), None);
+        self.known[number] = Some(rights);
+        rights
+    }
+
+    fn work_out_rights(&self, class: &[u8]) -> Rights {
+        let Some(name) = element_class(class) else {
+            return Rights {
+                can_name: true,
+                can_cast: true,
+            };
+        };
+        let is_public = name.starts_with(b"java/") && !HIDDEN_JDK_CLASSES.contains(&name);
+        Rights {
+            can_name: self.nameable.contains(name),
+            can_cast: is_public
+                || package_of(name) == self.package
+                || self.accessible.contains(name),
+        }
     }
 
     /// The type that a descriptor gives a parameter or a result with this value, if there can be one.

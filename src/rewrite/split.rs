@@ -9,7 +9,7 @@ use super::choose::{self, Candidate, Cuts, Search};
 use super::protocol::Protocol;
 use super::refusal::Refusal;
 use super::workshop::{Declaration, Workshop};
-use super::{helper, switches};
+use super::{helper, switches, tables};
 use crate::class::Member;
 use crate::flow::{Facts, Growth, Routine, loop_depths};
 
@@ -36,16 +36,9 @@ enum Round {
     Stuck,
 }
 
-fn tuned(name: &str, default: u32) -> u32 {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
-
 impl Splitter<'_, '_> {
     pub(super) fn split(&mut self, routine: Routine) -> Result<Routine, Refusal> {
-        self.shrink(routine, self.limit.min(tuned("HELPER", ROOMY_BYTES)), 0)
+        self.shrink(routine, self.limit.min(ROOMY_BYTES), 0)
     }
 
     fn shrink(
@@ -54,7 +47,7 @@ impl Splitter<'_, '_> {
         largest_helper: u32,
         retries: usize,
     ) -> Result<Routine, Refusal> {
-        let goal = self.limit.min(tuned("GOAL", ROOMY_BYTES));
+        let goal = self.limit.min(ROOMY_BYTES);
         let mut size = routine.size();
         for _ in 0..MOST_ROUNDS {
             if size <= goal {
@@ -105,10 +98,7 @@ impl Splitter<'_, '_> {
         if choose::saved(&chosen) < needed {
             let is_slow = choose::saved(&chosen) < needed / 3;
             let most_bytes = if is_slow { goal / 4 } else { goal / 2 };
-            if let Some(position) = switches::most_burdensome(&facts, most_bytes)
-                && let Some(divided) =
-                    switches::divide(&facts, position, largest_helper * 3 / 4, self.workshop)?
-            {
+            if let Some(divided) = self.divide_switch(&facts, most_bytes, largest_helper * 3 / 4)? {
                 return Ok(Round::Divided(divided));
             }
             if is_slow {
@@ -121,6 +111,27 @@ impl Splitter<'_, '_> {
         }
         let calls = self.make_helpers(&chosen, &search, retries)?;
         Ok(Round::Moved(caller::make(&calls, &facts, self.workshop)?))
+    }
+
+    /// Divides the switch that would leave the most behind, if that is more than `most_bytes`.
+    fn divide_switch(
+        &mut self,
+        facts: &Facts<'_>,
+        most_bytes: u32,
+        group_bytes: u32,
+    ) -> Result<Option<Routine>, Refusal> {
+        let Some(position) = switches::most_burdensome(facts, most_bytes) else {
+            return Ok(None);
+        };
+        if let Some(divided) = tables::divide(facts, position, group_bytes, self.workshop)? {
+            return Ok(Some(divided));
+        }
+        Ok(switches::divide(
+            facts,
+            position,
+            group_bytes,
+            self.workshop,
+        )?)
     }
 
     fn make_helpers(

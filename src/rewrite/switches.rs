@@ -8,7 +8,7 @@ use super::builder::{Builder, Label};
 use super::workshop::Workshop;
 use crate::class::Opcode;
 use crate::class::write::Full;
-use crate::flow::{Action, Catch, Facts, Kind, Position, Routine, Switch, Type};
+use crate::flow::{Action, Catch, Facts, Frame, Kind, Position, Routine, Switch, Type};
 
 /// What stays of a case when its code has moved.
 const CALL_BYTES: u32 = 10;
@@ -22,7 +22,7 @@ pub(super) fn most_burdensome(facts: &Facts<'_>, most_bytes: u32) -> Option<Posi
         let mut targets: Vec<_> = switch.cases.iter().map(|&(_, target)| target).collect();
         targets.sort_unstable();
         targets.dedup();
-        let table = facts.offsets[position + 1] - facts.offsets[position];
+        let table = facts.bytes(position..position + 1);
         Some((table + CALL_BYTES * targets.len() as u32, position))
     };
     let (bytes, position) = (0..facts.routine.ops.len()).filter_map(burden).max()?;
@@ -30,6 +30,45 @@ pub(super) fn most_burdensome(facts: &Facts<'_>, most_bytes: u32) -> Option<Posi
         Some(position)
     } else {
         None
+    }
+}
+
+/// The new local in which the key of a divided switch waits.
+pub(super) struct Key {
+    slot: u16,
+    /// The types once it is there.
+    pub frame: Frame,
+}
+
+impl Key {
+    pub(super) fn of(facts: &Facts<'_>, switch: Position) -> Result<Self, Full> {
+        let slot = u16::try_from(facts.routine.slots() + 1).map_err(|_| Full)? - 1;
+        let mut frame = facts.live_frame(switch);
+        frame.stack.pop();
+        frame.set_local(slot, Type::Int);
+        Ok(Self { slot, frame })
+    }
+
+    pub(super) fn store(&self, builder: &mut Builder) {
+        builder.add(Action::Store(Kind::Int, self.slot));
+    }
+
+    pub(super) fn skip_above(
+        &self,
+        highest: i32,
+        target: Label,
+        builder: &mut Builder,
+        workshop: &mut Workshop<'_>,
+    ) -> Result<(), Full> {
+        builder.add(Action::Load(Kind::Int, self.slot));
+        builder.add(workshop.number(highest)?);
+        builder.add(Action::Jump(Opcode::IF_ICMPGT, target));
+        Ok(())
+    }
+
+    pub(super) fn switch(&self, switch: Switch, builder: &mut Builder) {
+        builder.add(Action::Load(Kind::Int, self.slot));
+        builder.add(Action::Switch(Box::new(switch)));
     }
 }
 
@@ -54,20 +93,11 @@ pub(super) fn divide(
     if groups.len() < 2 {
         return Ok(None);
     }
-    let key_slot: u16 = source
-        .slots()
-        .try_into()
-        .ok()
-        .filter(|&slot| slot < u16::MAX)
-        .ok_or(Full)?;
-    let mut frame = facts.live_frame(position);
-    frame.stack.pop();
-    frame.set_local(key_slot, Type::Int);
-
+    let key = Key::of(facts, position)?;
     let mut builder = Builder::new(source, 0..source.ops.len());
     let labels: Vec<Label> = groups
         .iter()
-        .map(|_| builder.new_label(Some(frame.clone())))
+        .map(|_| builder.new_label(Some(key.frame.clone())))
         .collect();
     let has_rising_keys = groups
         .iter()
@@ -86,22 +116,17 @@ pub(super) fn divide(
                 .last()
                 .filter(|_| has_rising_keys && default != switch.default)
             {
-                builder.add(Action::Load(Kind::Int, key_slot));
-                builder.add(workshop.number(highest)?);
-                builder.add(Action::Jump(Opcode::IF_ICMPGT, default));
+                key.skip_above(highest, default, &mut builder, workshop)?;
                 builder.stand_for(&source.ops[at - 1], share);
                 default = switch.default;
             }
-            builder.add(Action::Load(Kind::Int, key_slot));
-            builder.add(Action::Switch(Box::new(Switch {
-                cases: group.cases.clone(),
-                default,
-            })));
+            let cases = group.cases.clone();
+            key.switch(Switch { cases, default }, &mut builder);
         }
         builder.place(at);
         if at == position {
             builder.stand_for(op, op.runs);
-            builder.add(Action::Store(Kind::Int, key_slot));
+            key.store(&mut builder);
         } else {
             builder.copy(op.clone());
         }
@@ -122,16 +147,9 @@ pub(super) fn divide(
             ..*catch
         });
     }
-    let outline = Routine {
-        entry: source.entry.clone(),
-        local_names: source.local_names.clone(),
-        result: source.result,
-        has_fixed_this: source.has_fixed_this,
-        ..Routine::default()
-    };
-    Ok(Some(
-        builder.finish(outline, |position| facts.live_frame(position)),
-    ))
+    Ok(Some(builder.finish(source.outline(), |position| {
+        facts.live_frame(position)
+    })))
 }
 
 fn groups(facts: &Facts<'_>, position: Position, switch: &Switch, group_bytes: u32) -> Vec<Group> {
@@ -161,8 +179,7 @@ fn next_cut(
     let (mut lowest, mut highest) = (i32::MAX, i32::MIN);
     let mut clean_cut = None;
     for (count, &(key, target)) in cases.iter().enumerate() {
-        let words = (4 + u64::from(highest.abs_diff(lowest))).min(2 + 2 * count as u64);
-        let table = 4 * words as u32;
+        let table = Switch::bytes(lowest, highest, count);
         let code = facts.offsets[target].saturating_sub(facts.offsets[place]);
         let starts_case = count > 0 && cases[count - 1].1 != target;
         let cut_here = if starts_case && target > place && can_go_before(facts, switch, target) {

@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::fixtures::{self, big, class_with_code, jar, stored};
-use crate::run::{Ran, Scratch, assert_contains, rows};
+use crate::run::{Scratch, assert_contains, repository, rows};
 
 /// `x += 1` so many times, then `return x`.
 fn additions(count: usize) -> Vec<u8> {
@@ -377,34 +377,23 @@ fn a_method_in_a_file_that_cannot_be_written_does_not_count_as_split() {
 }
 
 #[test]
-#[ignore = "needs a JDK"]
-fn a_jar_that_jarsigner_signed_runs_without_its_signature() {
-    let body = "x = x * 31 + 1000;".repeat(1000);
-    let source = format!(
-        "public class M {{ static int run(int x) {{ {body} return x; }}
-        public static void main(String[] a) {{ System.out.println(run(1)); }} }}"
+fn a_log_that_is_of_no_use_is_named() {
+    let log = |name: &str| fs::read(repository("tests/data/jit").join(name)).unwrap();
+    let scratch = Scratch::empty()
+        .with("a.jar", huge_jar())
+        .with("jit.xml", log("log-compilation.xml"))
+        .with("jit.txt", "    100    1       3       a.B::c (5 bytes)\n");
+    let of_another_program = scratch.run("fix a.jar --dry-run --jit jit.xml");
+    assert_eq!(of_another_program.code, 0);
+    assert_contains(
+        &of_another_program.stderr,
+        "no branch counts for 1 of the 1",
     );
-    let scratch = Scratch::empty().with("M.java", source);
-    let tool = |line: &str| {
-        let (program, arguments) = line.split_once(' ').unwrap();
-        let ran = Ran::of(scratch.program(program).args(arguments.split(' ')));
-        assert_eq!(ran.code, 0, "{line}: {}", ran.stderr);
-        ran.stdout
-    };
-    tool("javac M.java");
-    tool("jar cfe m.jar M M.class");
-    tool(
-        "keytool -genkeypair -keystore keys -storepass testing -alias a -keyalg EC -dname CN=test",
+    assert_contains(&of_another_program.stderr, "-XX:-DontCompileHugeMethods");
+    let of_another_kind = scratch.run("fix a.jar --dry-run --jit jit.txt");
+    assert_eq!(of_another_kind.code, 2);
+    assert_contains(
+        &of_another_kind.stderr,
+        "jit.txt: it holds no branch counts",
     );
-    tool("jarsigner -keystore keys -storepass testing m.jar a");
-    assert_eq!(
-        rows(&scratch.run("fix m.jar --dry-run --columns outcome").stdout),
-        ["kept"]
-    );
-    assert_eq!(
-        scratch.rows("fix m.jar --into out --drop-signatures", "outcome"),
-        ["split"]
-    );
-    assert_eq!(tool("java -jar out/m.jar"), tool("java -jar m.jar"));
-    assert_contains(&tool("jarsigner -verify out/m.jar"), "unsigned");
 }

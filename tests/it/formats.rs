@@ -26,6 +26,7 @@ const COMMANDS: &[&str] = &[
     "hot --jit jit/recording.jfr jit/workload.jar",
     "compilations --jit jit/log-compilation.xml",
     "code-cache --jit jit/codelist.txt --jit jit/codecache.txt",
+    "fix shop.war --dry-run --freq-inline 325",
     "map shop.war",
     "map shop.war --table nodes",
 ];

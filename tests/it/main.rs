@@ -14,6 +14,7 @@ mod copies;
 mod diff;
 mod explain;
 mod fix;
+mod fix_on_a_jvm;
 mod fixtures;
 mod folders;
 mod force_inline;

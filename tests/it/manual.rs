@@ -7,7 +7,7 @@ use crate::run::{Ran, Scratch, assert_contains, repository, sample};
 #[test]
 fn short_help_fits_on_a_screen_and_long_help_has_examples() {
     let scratch = Scratch::empty();
-    for command in ["", "record", "hot", "check", "explain", "diff"] {
+    for command in ["", "record", "fix", "hot", "check", "explain", "diff"] {
         let short = Ran::of(
             scratch
                 .command(&format!("{command} -h"))
@@ -95,7 +95,13 @@ fn run_examples(page: &str, programs: &[&str]) -> usize {
     let scratch = Scratch::empty()
         .with("home/.m2/repository/app.jar", sample("app.jar"))
         .with("home/.gradle/notes", "");
-    for name in ["app.jar", "shop.war", "mixers-1.jar", "mixers-2.jar"] {
+    for name in [
+        "app.jar",
+        "shop.war",
+        "mixers-1.jar",
+        "mixers-2.jar",
+        "lexer.jar",
+    ] {
         scratch.write(format!("sample-jars/{name}"), sample(name));
     }
     let text = fs::read_to_string(repository(page)).unwrap();

@@ -129,6 +129,30 @@ fn no_helper_casts_to_a_hidden_class_of_the_jdk() {
     batch.run(&[], &[ORIGINAL, "300", "100"].map(str::to_owned));
 }
 
+/// The keys of each case are spread over the whole table.
+#[test]
+#[ignore = "needs a JDK"]
+fn a_table_of_shared_cases_is_divided_by_its_keys() {
+    let mut cases = String::new();
+    for case in 0..5 {
+        for key in (case..300).step_by(7) {
+            cases += &format!("case {}:", key * 3);
+        }
+        cases += ["p0 += 5;", "p0 *= 3; break;", "continue;"][case % 3];
+    }
+    let body = format!(
+        "for (int key = -1; key < 901; key++) {{
+            try {{ switch (key) {{ {cases} default: p0 += p3.length(); }} }}
+            catch (NullPointerException e) {{ p0--; }}
+            Trace.log(p0);
+        }}"
+    );
+    let batch = Batch::compile(Dialect::Modern, [class_around(0, &body)]);
+    assert_eq!(batch.split(600).split, 1);
+    assert_eq!(batch.split(325).split, 1);
+    batch.run(&[], &[ORIGINAL, "600", "325"].map(str::to_owned));
+}
+
 /// The methods that a log of `-XX:+PrintCompilation` says were given up. A helper counts as its method.
 fn given_up(log: &str) -> BTreeSet<String> {
     let mut methods = BTreeSet::new();
@@ -212,10 +236,10 @@ fn hotspot_compiles_split_methods_that_take_locks() {
         sources.push(class_around(sources.len(), body));
     }
     let batch = Batch::compile(Dialect::Modern, sources);
-    assert_eq!(batch.split(100).split, bodies.len());
-    batch.run(&[], &[ORIGINAL, "100"].map(str::to_owned));
+    assert_eq!(batch.split(120).split, bodies.len());
+    batch.run(&[], &[ORIGINAL, "120"].map(str::to_owned));
     for compiler in COMPILERS {
-        let log = compilation_log(&batch, compiler, "100");
+        let log = compilation_log(&batch, compiler, "120");
         batch.check(
             given_up(&log) == ["Random0::method".to_owned()].into(),
             &log,

@@ -259,7 +259,9 @@ impl Generator {
         if !self.one_in(4) {
             labels.push("default:".to_owned());
         }
-        if self.one_in(2) {
+        // A table that maps many keys to a few short cases.
+        let is_table = labels.len() > 10 && self.one_in(2);
+        if is_table || self.one_in(2) {
             self.random.shuffle(&mut labels);
         }
         self.scope.jumps.push("break;\n".to_owned());
@@ -268,6 +270,9 @@ impl Generator {
             text += label;
             let is_last = Some(label) == labels.last();
             text += &match self.random.u32(..8) {
+                0 if is_table => self.short_case(),
+                1 | 2 if is_table => self.short_case() + "break;\n",
+                _ if is_table => String::new(),
                 0 => String::new(),
                 1 => self.block(depth),
                 2 if !is_last => self.block_with(depth, true),
@@ -275,6 +280,14 @@ impl Generator {
             };
         }
         text + "}\n"
+    }
+
+    fn short_case(&mut self) -> String {
+        let number = self.random.u32(..1000);
+        match self.local(|local| local.is_writable && local.java_type == "int") {
+            Some(local) => format!("{0} += {number}; Trace.mayThrow({0});\n", local.name),
+            None => format!("Trace.log({number});\n"),
+        }
     }
 
     pub fn try_statement(&mut self, depth: u32) -> String {
