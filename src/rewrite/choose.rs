@@ -60,22 +60,24 @@ impl Search<'_> {
             }
             growth.start_at(start);
             steps += self.facts.routine.catches.len();
-            let mut priced_bytes = 0;
+            let mut next_bytes = 0;
             let first = candidates.len();
             while growth.grow()
                 && growth.bytes() <= self.largest_helper
                 && growth.slots_taken() <= MOST_STACK_SLOTS
             {
                 steps += 1;
-                if !self.is_worth_pricing(&growth, priced_bytes) {
+                if !self.is_worth_pricing(&growth, next_bytes) {
                     continue;
                 }
                 steps += growth.steps_to_describe();
+                let bytes = growth.bytes();
+                next_bytes = next_bytes.max(bytes + bytes / 24);
                 if !growth.describe(&mut region) {
                     continue;
                 }
-                if let Some(candidate) = self.price(&region, growth.bytes(), workshop) {
-                    priced_bytes = growth.bytes();
+                if let Some(candidate) = self.price(&region, bytes, workshop) {
+                    next_bytes = bytes + bytes / 8;
                     keep(&mut candidates, first, candidate, self.facts);
                 }
             }
@@ -86,8 +88,8 @@ impl Search<'_> {
         Ok(candidates)
     }
 
-    /// Within straight code, ends that lie close together differ little.
-    fn is_worth_pricing(&self, growth: &Growth<'_, '_>, priced_bytes: u32) -> bool {
+    /// Within straight code, ends that lie close together differ little, so those short of `next_bytes` are skipped.
+    fn is_worth_pricing(&self, growth: &Growth<'_, '_>, next_bytes: u32) -> bool {
         let most_left = if self.cuts == Cuts::Statements {
             0
         } else {
@@ -100,9 +102,7 @@ impl Search<'_> {
             return false;
         }
         let end = growth.end();
-        growth.bytes() >= priced_bytes + priced_bytes / 8
-            || self.facts.is_join(end)
-            || !self.facts.can_move(end)
+        growth.bytes() >= next_bytes || self.facts.is_join(end) || !self.facts.can_move(end)
     }
 
     fn price(&self, region: &Region, bytes: u32, workshop: &mut Workshop<'_>) -> Option<Candidate> {

@@ -155,7 +155,7 @@ fn run_examples(page: &str, programs: &[&str]) -> usize {
 
 #[test]
 fn the_examples_in_the_readme_work() {
-    assert_eq!(run_examples("README.md", &["jarscan"]), 7);
+    assert_eq!(run_examples("README.md", &["jarscan"]), 8);
 }
 
 #[test]
@@ -169,5 +169,5 @@ fn the_examples_in_the_docs_work() {
         .map(|name| run_examples(&format!("docs/{name}"), &["jarscan", "java"]))
         .sum();
     assert!(count >= 15, "{count}");
-    assert_eq!(run_examples("README.md", &["jarscan", "java"]), 8);
+    assert_eq!(run_examples("README.md", &["jarscan", "java"]), 11);
 }
