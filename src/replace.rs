@@ -10,7 +10,7 @@ use crate::scratch::Tracked;
 
 /// Lets `write` fill a temporary file, which takes the place of `path` only when it is complete.
 ///
-/// A symbolic link is followed, permissions are kept, and a device or a pipe is written directly.
+/// A symbolic link is followed, owner and permissions are kept, and a device or a pipe is written directly.
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -27,6 +27,8 @@ pub fn replace(
     let draft = Draft::beside(path)?;
     let file = draft.file.as_file();
     if let Some(old) = &old {
+        #[cfg(unix)]
+        keep_owner(file, old);
         file.set_permissions(old.permissions())?;
     }
     fill(file)?;
@@ -36,6 +38,14 @@ pub fn replace(
     }
     draft.file.persist(&draft.destination)?;
     Ok(())
+}
+
+/// Only root may give a file away, and others only to their own groups. They keep what they can.
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(file, Some(old.uid()), None);
+    let _ = fchown(file, None, Some(old.gid()));
 }
 
 /// Lets `write` fill a new file, which gets the name `path` only when it is complete.

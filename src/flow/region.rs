@@ -296,7 +296,8 @@ impl<'f, 'r> Growth<'f, 'r> {
 
     /// Roughly the time that [`Self::describe`] takes.
     pub(crate) fn steps_to_describe(&self) -> usize {
-        self.used.len() + (1 + self.written.len()) * (1 + self.jumps.len() + self.catches.len())
+        let exits = 1 + self.jumps.len() + self.catches.len().min(MOST_EXITS);
+        self.used.len() + self.catches.len() + (1 + self.written.len()) * exits
     }
 
     /// Fills `region` with the present run. Returns false if that is no region.

@@ -54,8 +54,11 @@ impl Variables {
     fn spread(&mut self, routine: &Routine) -> bool {
         let return_points = routine.return_points();
         let mut has_grown = false;
-        let mut has_jump_back = !return_points.is_empty() || !routine.catches.is_empty();
+        let mut has_jump_back = !return_points.is_empty();
+        let mut by_handler: Vec<_> = routine.catches.iter().collect();
+        by_handler.sort_by_key(|catch| catch.handler);
         for word in 0..self.words {
+            let mut waiting = by_handler.iter().rev().peekable();
             for (position, op) in routine.ops.iter().enumerate().rev() {
                 let at = |position: Position| self.live[position * self.words + word];
                 let mut live = if op.action.falls_through() {
@@ -89,11 +92,13 @@ impl Variables {
                     };
                 }
                 has_grown |= self.add(position, word, live);
-            }
-            for catch in &routine.catches {
-                let live = self.live[catch.handler * self.words + word];
-                for position in catch.covered.clone() {
-                    has_grown |= self.add(position, word, live);
+                // A handler mostly stands behind what it covers, which this pass has yet to reach.
+                while let Some(catch) = waiting.next_if(|catch| catch.handler == position) {
+                    has_jump_back |= catch.covered.end > position;
+                    let live = self.live[position * self.words + word];
+                    for covered in catch.covered.clone() {
+                        has_grown |= self.add(covered, word, live);
+                    }
                 }
             }
         }

@@ -41,7 +41,7 @@ pub struct Options {
     #[arg(long)]
     pub dry_run: bool,
 
-    /// The size to get within
+    /// The bytes to get within; 325 for everything gains nothing on average
     #[arg(long, value_name = "N", default_value_t = HUGE_METHOD_LIMIT)]
     pub freq_inline: u32,
 
@@ -145,7 +145,12 @@ impl Options {
             branches: true,
             ..Wanted::default()
         };
+        let known = context.messages.problems.len();
         let logged = logs.read(context, wanted, Need::Branches)?;
+        // A method that was split without its profile cannot be split again with it.
+        if let Some(problem) = context.messages.problems.drain(known..).next() {
+            return Err(Error::new(problem));
+        }
         Ok(BranchProfile::new(&logged.log))
     }
 
@@ -198,6 +203,21 @@ impl Options {
 
     fn warnings(&self, rows: &[FixRow]) -> Vec<String> {
         let mut warnings = Vec::new();
+        if rows.is_empty() && !self.method.is_empty() {
+            let limit = self.freq_inline;
+            warnings.push(format!("what --method names is within {limit} bytes already; --freq-inline sets another limit"));
+        }
+        let is_like_jar = |folder: &&PathBuf| {
+            folder
+                .extension()
+                .is_some_and(|end| end == "jar" || end == "war")
+        };
+        if let Some(folder) = self.into.as_ref().filter(is_like_jar) {
+            warnings.push(format!(
+                "--into takes a folder, so the copies are inside {}",
+                folder.display()
+            ));
+        }
         let mut others = 0;
         for FixRow {
             method, outcome, ..

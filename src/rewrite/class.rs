@@ -19,6 +19,9 @@ use crate::hotspot::BranchCounts;
 /// The first class version in which an interface can have private methods.
 const PRIVATE_INTERFACE_METHODS: u16 = 52;
 
+/// What stays of a statement that sets a final field, when its value has moved.
+const FINAL_WRITE_BYTES: u32 = 8;
+
 /// A method to split.
 #[derive(Debug, Clone, Copy)]
 pub struct Task<'a> {
@@ -202,8 +205,12 @@ fn split_method<'a>(
     limit: u32,
 ) -> Result<NewMethods, Refusal> {
     let class = workshop.class;
-    if class.access() & access::INTERFACE != 0 && class.version() < PRIVATE_INTERFACE_METHODS {
+    let is_interface = class.access() & access::INTERFACE != 0;
+    if is_interface && class.version() < PRIVATE_INTERFACE_METHODS {
         return Err(Refusal::OldInterface);
+    }
+    if is_interface && class.methods().all(|method| method.name() == "<clinit>") {
+        return Err(Refusal::FirstMethod);
     }
     let code = method.code().ok_or(Refusal::Stuck(0))?;
     let Lifted {
@@ -212,7 +219,7 @@ fn split_method<'a>(
     } = flow::lift(method, &code, &mut workshop.symbols)?;
     let verified = flow::verify(&routine, &mut workshop.symbols)?;
     let subtypes = KnownSubtypes::new(&verified, &workshop.symbols);
-    let sets_final_fields = pins::pin(&mut routine, class);
+    let final_writes = pins::pin(&mut routine, class);
     flow::estimate(&mut routine, counts);
     workshop.passing.learn_from(&routine, &workshop.symbols);
     workshop.start_method();
@@ -224,7 +231,12 @@ fn split_method<'a>(
         helpers: Vec::new(),
     };
     let routine = splitter.split(routine).map_err(|refusal| match refusal {
-        Refusal::Stuck(size) if sets_final_fields => Refusal::FinalFields(size),
+        Refusal::Stuck(size)
+            if final_writes * FINAL_WRITE_BYTES > size.saturating_sub(limit) / 2 =>
+        {
+            Refusal::FinalFields(size.min(code.size()))
+        }
+        Refusal::Stuck(size) => Refusal::Stuck(size.min(code.size())),
         // The original was valid.
         Refusal::Unverifiable(_) => Refusal::FailedCheck,
         other => other,

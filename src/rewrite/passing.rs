@@ -21,10 +21,9 @@ const ALWAYS_LOADED: [&[u8]; 7] = [
     b"java/lang/AbstractStringBuilder",
 ];
 
-/// The supertypes of public classes in `java.*` that are not public themselves, up to JDK 25. A frame names one where
+/// The supertypes of public classes in `java.base` that are not public themselves, up to JDK 25. A frame names one where
 /// two of its subclasses meet.
-const HIDDEN_JDK_CLASSES: [&[u8]; 7] = [
-    b"java/awt/AttributeValue",
+const HIDDEN_JDK_CLASSES: [&[u8]; 6] = [
     b"java/lang/AbstractStringBuilder",
     b"java/lang/NamedPackage",
     b"java/time/chrono/ChronoLocalDateImpl",
@@ -51,7 +50,8 @@ impl<'a> Passing<'a> {
     pub(super) fn new(class: &'a ClassFile<'a>) -> Self {
         let mut passing = Self {
             package: package_of(class.name().0),
-            nameable: ALWAYS_LOADED.into_iter().chain([class.name().0]).collect(),
+            // Not even its own name is safe: a hidden class cannot be named in a descriptor.
+            nameable: ALWAYS_LOADED.into_iter().collect(),
             accessible: HashSet::default(),
             known: Vec::new(),
         };
@@ -126,7 +126,7 @@ impl<'a> Passing<'a> {
                 can_cast: true,
             };
         };
-        let is_public = name.starts_with(b"java/") && !HIDDEN_JDK_CLASSES.contains(&name);
+        let is_public = is_in_base_module(name) && !HIDDEN_JDK_CLASSES.contains(&name);
         Rights {
             can_name: self.nameable.contains(name),
             can_cast: is_public
@@ -151,6 +151,33 @@ impl<'a> Passing<'a> {
             _ => value == Type::Null || value.kind() != Kind::Reference,
         }
     }
+}
+
+/// Every module reads `java.base`, and a class on the module path may read no other.
+fn is_in_base_module(class: &[u8]) -> bool {
+    const PACKAGES: [&str; 9] = [
+        "io/",
+        "lang/",
+        "math/",
+        "net/",
+        "nio/",
+        "security/",
+        "text/",
+        "time/",
+        "util/",
+    ];
+    const ELSEWHERE: [&str; 5] = [
+        "lang/instrument/",
+        "lang/management/",
+        "net/http/",
+        "util/logging/",
+        "util/prefs/",
+    ];
+    let Some(name) = class.strip_prefix(b"java/") else {
+        return false;
+    };
+    let is_within = |package: &str| name.starts_with(package.as_bytes());
+    PACKAGES.into_iter().any(is_within) && !ELSEWHERE.into_iter().any(is_within)
 }
 
 fn package_of(class: &[u8]) -> &[u8] {

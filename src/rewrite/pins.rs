@@ -5,15 +5,15 @@ use foldhash::HashSet;
 use crate::class::{ClassFile, MemberRef, Opcode, access};
 use crate::flow::Routine;
 
-/// Returns whether any of them sets a final field.
-pub(super) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> bool {
+/// Returns how many of them set a final field.
+pub(super) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> u32 {
     let final_fields = class
         .fields()
         .filter(|field| field.access() & access::FINAL != 0);
     let final_fields: HashSet<_> = final_fields
         .map(|field| (field.name(), field.descriptor()))
         .collect();
-    let mut sets_final_field = false;
+    let mut final_writes = 0;
     for op in &mut routine.ops {
         let member = || class.pool().member(op.action.constant()?).ok();
         match op.action.opcode() {
@@ -24,7 +24,7 @@ pub(super) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> bool {
                         && final_fields.contains(&(field.name, field.descriptor))
                 };
                 op.is_pinned = member().is_some_and(is_final);
-                sets_final_field |= op.is_pinned;
+                final_writes += u32::from(op.is_pinned);
             }
             Some(Opcode::INVOKEVIRTUAL | Opcode::INVOKESTATIC) => {
                 op.is_pinned = member().is_some_and(counts_frames)
@@ -32,7 +32,7 @@ pub(super) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> bool {
             _ => {}
         }
     }
-    sets_final_field
+    final_writes
 }
 
 fn counts_frames(method: MemberRef<'_>) -> bool {

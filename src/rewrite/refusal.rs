@@ -14,6 +14,8 @@ pub enum Refusal {
     TooTangled,
     #[error("an interface from before Java 8 cannot have private methods")]
     OldInterface,
+    #[error("a first method would change the default serialVersionUID of its interface")]
+    FirstMethod,
     #[error("it is part of a Kotlin inline function, which other modules copy")]
     KotlinInline,
     #[error("its jar is signed; --drop-signatures allows the change")]
@@ -29,7 +31,7 @@ pub enum Refusal {
     #[error("{0} bytes cannot move, since they set final fields, which only an initializer may do")]
     FinalFields(u32),
     #[error(
-        "{0} bytes cannot move: they take locks, or use too many variables, or types that a helper cannot name"
+        "{0} bytes cannot move: they take locks, use too many variables or types that a helper cannot name, or are no longer than a call"
     )]
     Stuck(u32),
     #[error("the split method failed jarscan's own check")]

@@ -390,10 +390,21 @@ fn a_log_that_is_of_no_use_is_named() {
         "no branch counts for 1 of the 1",
     );
     assert_contains(&of_another_program.stderr, "-XX:-DontCompileHugeMethods");
-    let of_another_kind = scratch.run("fix a.jar --dry-run --jit jit.txt");
-    assert_eq!(of_another_kind.code, 2);
-    assert_contains(
-        &of_another_kind.stderr,
-        "jit.txt: it holds no branch counts",
-    );
+    let error = |log: &str| scratch.error(&format!("fix a.jar --in-place --jit {log}"));
+    assert_contains(&error("jit.txt"), "jit.txt: it holds no branch counts");
+    assert_contains(&error("typo.xml"), "typo.xml");
+    assert_eq!(bytes(&scratch, "a.jar"), huge_jar());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_root_replaces_keeps_its_owner() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let scratch = Scratch::empty().with("a.jar", huge_jar());
+    // For other users the file stays their own.
+    let _ = chown(scratch.path("a.jar"), Some(1234), Some(1235));
+    let owner = || fs::metadata(scratch.path("a.jar")).map(|file| (file.uid(), file.gid()));
+    let before = owner().unwrap();
+    assert_eq!(scratch.rows("fix a.jar --in-place", "outcome"), ["split"]);
+    assert_eq!(owner().unwrap(), before);
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::run::{Ran, Scratch, assert_contains, sample};
+use crate::run::{Ran, Scratch, assert_contains, rows, sample};
 
 /// Runs a tool of the JDK, and returns what it printed.
 fn tool(scratch: &Scratch, line: &str) -> String {
@@ -56,6 +56,92 @@ fn reflection_needs_no_class_that_only_a_constructor_names() {
         ["split"]
     );
     tool(&scratch, "java -cp out Main");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn no_helper_casts_to_a_class_that_its_module_cannot_read() {
+    let uses = "sum += lib.L.use(time) * 1000;".repeat(30);
+    let scratch = Scratch::empty()
+        .with(
+            "src/lib/module-info.java",
+            "module lib { requires java.sql; exports lib; }",
+        )
+        .with(
+            "src/lib/lib/L.java",
+            "package lib; import java.sql.Time; public class L {
+                public static Time now() { return new Time(7); }
+                public static long use(Time time) { return time.getTime(); } }",
+        )
+        .with("src/app/module-info.java", "module app { requires lib; }")
+        .with(
+            "src/app/app/M.java",
+            format!(
+                "package app; public class M {{ public static void main(String[] a) {{
+                    long sum = 0; var time = lib.L.now(); {uses} System.out.print(sum); }} }}"
+            ),
+        );
+    tool(
+        &scratch,
+        "javac -d classes --module-source-path src -m lib,app",
+    );
+    assert_eq!(
+        scratch.run("fix classes --into out --freq-inline 325").code,
+        0
+    );
+    assert_eq!(tool(&scratch, "java -p out -m app/app.M"), "210000");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_split_class_can_be_defined_as_a_hidden_one() {
+    let uses = "m.sum += 1000;".repeat(40);
+    let scratch = compiled(&format!(
+        "import java.lang.invoke.MethodHandles; import java.nio.file.*;
+        public class M {{ int sum; static int run() {{ M m = new M(); {uses} return m.sum; }} }}
+        class Main {{ public static void main(String[] a) throws Exception {{
+            byte[] bytes = Files.readAllBytes(Path.of(a[0]));
+            Class<?> hidden = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
+            System.out.print(hidden.getDeclaredMethod(\"run\").invoke(null)); }} }}"
+    ));
+    assert_eq!(
+        scratch.rows("fix classes --into out --freq-inline 325", "outcome"),
+        ["split"]
+    );
+    assert_eq!(tool(&scratch, "java -cp out Main out/M.class"), "40000");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn each_method_that_is_kept_has_its_own_reason() {
+    let repeated = |statement: &str| {
+        (0..700)
+            .map(|n| statement.replace('#', &n.to_string()))
+            .collect::<String>()
+    };
+    let scratch = compiled(&format!(
+        "class Locks {{ final int one = 1; Locks(int x) {{ {} }} }}
+        class Finals {{ {} }}
+        interface Constants {{ int[] ALL = {{ {} }}; }}
+        class Tries {{ static int run(int x) {{ {} return x; }} }}",
+        repeated("synchronized (this) { x++; }"),
+        repeated("final Object a# = null, b# = null, c# = null;"),
+        repeated("1000, 1001, #,"),
+        repeated("try { x /= x - #; } catch (ArithmeticException e) { x++; } finally { x ^= 3; }"),
+    ));
+    let ran = scratch.run("fix classes --dry-run --include-clinit --columns class,outcome,reason");
+    let mut rows = rows(&ran.stdout);
+    rows.sort();
+    let expected = [
+        "serialVersionUID",
+        "set final fields",
+        "take locks",
+        "Tries split",
+    ];
+    assert_eq!(rows.len(), expected.len());
+    for (row, part) in rows.iter().zip(expected) {
+        assert_contains(row, part);
+    }
 }
 
 /// The first turn of the loop hands two objects out of a helper, and the second drops them.
