@@ -141,11 +141,12 @@ impl Generator {
 
     pub fn element(&mut self, array: Type, depth: u32) -> String {
         let mask = if self.one_in(8) { 7 } else { 1 };
-        format!(
-            "{}[{} & {mask}]",
-            self.expression(array, depth),
-            self.expression("int", depth)
-        )
+        let mut elements = self.expression(array, depth);
+        // ecj crashes on an element of an array of objects that it knows to be null.
+        if array == "String[]" && self.dialect == Dialect::Eclipse {
+            elements = format!("Trace.log({elements})");
+        }
+        format!("{elements}[{} & {mask}]", self.expression("int", depth))
     }
 
     /// A field that holds a number.
