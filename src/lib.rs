@@ -47,6 +47,7 @@ mod pairing;
 mod pattern;
 mod profile;
 pub mod record;
+mod remedy;
 pub mod replace;
 pub mod report;
 pub mod rewrite;

@@ -1,17 +1,24 @@
 //! Runs the detectors on a method, and answers questions from what they found.
 
+use super::candidate::Candidate;
 use super::findings::Findings;
-use super::moves::{self, Move};
-use super::plan::{self, Plan};
 use super::purpose::{Breakdown, Purpose};
-use super::{asserts, handlers, inlined, logging, switches, throws};
+use super::subject::Subject;
+use super::suggestion::Plan;
+use super::{
+    asserts, handlers, inlined, layout, logging, moves, plan, resources, switches, throws,
+};
 use crate::class::{Code, Error, Fault, Instruction, Member};
 use crate::flow::body::Body;
+use crate::flow::{self, Facts, Symbols};
+use crate::hotspot::BranchCounts;
 
 /// One method, with a purpose for each instruction.
 pub struct Analysis<'a> {
+    method: Member<'a>,
     body: Body<'a>,
     findings: Findings,
+    branch_counts: Option<&'a BranchCounts>,
     /// Whether the detectors gave up, so that the purposes are not all known.
     is_too_tangled: bool,
 }
@@ -20,6 +27,9 @@ fn detect(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error> {
     // The search for throws leaves out those that are marked as asserts.
     asserts::find(body, findings);
     handlers::find(body, findings)?;
+    if !body.graph.catches.is_empty() {
+        resources::find(body, findings);
+    }
     throws::find(body, findings);
     logging::find(body, findings)?;
     switches::find(body, findings)?;
@@ -41,10 +51,20 @@ impl<'a> Analysis<'a> {
             Err(error) => return Err(error),
         };
         Ok(Self {
+            method: *method,
             body,
             findings,
+            branch_counts: None,
             is_too_tangled,
         })
+    }
+
+    /// Lets a profile of the method, if there is one, say which code is cold.
+    pub fn with_branch_counts(self, branch_counts: Option<&'a BranchCounts>) -> Self {
+        Self {
+            branch_counts,
+            ..self
+        }
     }
 
     /// For each instruction: its length, its purpose and its source line. Inlined code has the line of its call.
@@ -69,32 +89,56 @@ impl<'a> Analysis<'a> {
         Some(breakdown)
     }
 
-    /// `None` if the method is too tangled to find them.
-    fn moves(&self, limit: u32) -> Option<Vec<Move>> {
-        if self.is_too_tangled && self.body.code.size() > limit {
+    /// Chooses the moves for a method over `limit`. `None` if it is too tangled, or not valid.
+    fn with_moves<T>(
+        &self,
+        limit: u32,
+        answer: impl FnOnce(&Subject<'_>, &[Candidate]) -> T,
+    ) -> Option<T> {
+        if self.is_too_tangled {
             return None;
         }
-        moves::fewest_moves(&self.body, &self.findings, limit).ok()
+        let class = self.method.class();
+        let mut symbols = Symbols::new(class);
+        let mut routine = flow::lift(&self.method, &self.body.code, &mut symbols)
+            .ok()?
+            .routine;
+        flow::pin(&mut routine, class);
+        flow::estimate(&mut routine, self.branch_counts);
+        let subject = Subject {
+            method: &self.method,
+            body: &self.body,
+            findings: &self.findings,
+            facts: Facts::new(&routine, &mut symbols).ok()?,
+            symbols: &symbols,
+            limit,
+            has_profile: self.branch_counts.is_some(),
+            steps: Vec::new(),
+            most_runs: 1.0,
+        }
+        .with_steps();
+        let chosen = moves::choose(&subject).ok()?;
+        Some(answer(&subject, &chosen))
     }
 
-    /// The fewest moves that bring the method within `limit` bytes, or what to look at if none do.
+    /// The moves that bring the method within `limit` bytes, or what to look at if none do.
     pub fn plan(&self, limit: u32) -> Plan {
-        match self.moves(limit) {
-            Some(moves) => plan::plan(&self.body, &self.findings.switches, &moves, limit),
-            None => plan::too_tangled(),
+        let size = self.body.code.size();
+        if size <= limit {
+            return Plan {
+                suggestions: Vec::new(),
+                size_after: Some(size),
+            };
         }
-    }
-
-    /// The first thing to do, in one sentence; nothing for a method within `limit`.
-    pub fn top_suggestion(&self, limit: u32) -> Option<String> {
-        match self.moves(limit) {
-            Some(moves) => plan::top_suggestion(&self.body, &moves, limit),
-            None => Some(plan::TOO_TANGLED.to_owned()),
-        }
+        self.with_moves(limit, plan::plan)
+            .unwrap_or_else(plan::too_tangled)
     }
 
     /// The plan's resulting size, without its words.
     pub fn size_after(&self, limit: u32) -> Option<u32> {
-        Some(moves::size_after(&self.body, &self.moves(limit)?))
+        match self.body.code.size() {
+            size if size <= limit => Some(size),
+            _ => self.with_moves(limit, layout::size_after),
+        }
     }
 }

@@ -17,6 +17,8 @@ pub(super) struct Piece {
 pub(super) struct Findings {
     /// One for each instruction.
     pub purposes: Vec<Purpose>,
+    /// For each instruction, whether only the compiler wrote it.
+    pub is_generated: Vec<bool>,
     pub pieces: Vec<Piece>,
     /// Those that the source shows.
     pub switches: Vec<Switch>,
@@ -26,6 +28,7 @@ impl Findings {
     pub(super) fn new(instruction_count: usize) -> Self {
         Self {
             purposes: vec![Purpose::Other; instruction_count],
+            is_generated: vec![false; instruction_count],
             pieces: Vec::new(),
             switches: Vec::new(),
         }

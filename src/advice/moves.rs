@@ -1,193 +1,84 @@
-//! Prices the pieces that could move, and chooses among them.
-//!
-//! The choice is greedy: the moves that save most are taken, unless they overlap one that is taken
-//! already, until the method is small enough. It is made once from the cold moves and once from all.
+//! Gathers the moves that could be made, and chooses the cheapest that are enough.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
-use super::call_price::call_bytes;
-use super::findings::{Findings, Piece};
-use super::purpose::Purpose;
-use super::throws;
+use super::candidate::{Candidate, WORTHWHILE_BYTES};
+use super::subject::Subject;
+use super::{cases, pieces, statements};
 use crate::class::Error;
-use crate::flow::body::Body;
-use crate::flow::switches::{Case, Switch};
-use crate::flow::units::{Offset, Position};
+use crate::flow::Growth;
+use crate::flow::selection::{self, Offer};
 
-/// A smaller gain is not worth a method.
-const WORTHWHILE_BYTES: u32 = 4;
+/// The cheapest moves that bring the method within the limit or, failing that, those that save most. The largest
+/// comes first.
+pub(super) fn choose(subject: &Subject<'_>) -> Result<Vec<Candidate>, Error> {
+    let mut growth = Growth::new(&subject.facts);
+    let mut found = Vec::new();
+    pieces::find(subject, &mut growth, &mut found)?;
+    cases::find(subject, &mut growth, &mut found)?;
+    statements::find(subject, &mut growth, &mut found)?;
+    subject.body.spend(found.len())?;
+    found.sort_by_key(|candidate| candidate.range.start);
 
-#[derive(Clone)]
-pub(super) struct Move {
-    pub purpose: Purpose,
-    pub name: &'static str,
-    /// Where it goes, in words.
-    pub destination: &'static str,
-    pub ranges: Vec<Range<Position>>,
-    pub bytes: u32,
-    pub saved: u32,
-}
-
-/// The fewest moves that bring the method within `limit` or, failing that, all that can be made.
-pub(super) fn fewest_moves(
-    body: &Body<'_>,
-    findings: &Findings,
-    limit: u32,
-) -> Result<Vec<Move>, Error> {
-    let needed = body.code.size().saturating_sub(limit);
-    if needed == 0 {
-        return Ok(Vec::new());
-    }
-    let mut moves = Vec::new();
-    for piece in &findings.pieces {
-        if let Some(priced) = price(body, piece, limit)? {
-            moves.push(priced);
-        }
-    }
-    for switch in &findings.switches {
-        if !switch.is_on_strings
-            && let Some(split) = last_cases(body, switch, limit)?
-        {
-            moves.push(split);
-        }
-    }
-    moves.retain(|candidate| candidate.saved >= WORTHWHILE_BYTES);
-    moves.sort_by_key(|candidate| (Reverse(candidate.saved), candidate.purpose));
-
-    if moves.is_empty() {
-        return Ok(moves);
-    }
-    // Moving hot code adds a call to the hot path, so it is chosen only if it takes fewer moves.
-    let cold = choose(
-        body,
-        moves.iter().filter(|candidate| candidate.purpose.is_cold()),
-        needed,
-    )?;
-    let any = choose(body, moves.iter(), needed)?;
-    Ok(std::cmp::min_by_key(cold, any, |chosen| {
-        (size_after(body, chosen).max(limit), chosen.len())
-    }))
-}
-
-pub(super) fn size_after(body: &Body<'_>, moves: &[Move]) -> u32 {
-    body.code
-        .size()
-        .saturating_sub(moves.iter().map(|chosen| chosen.saved).sum())
-}
-
-fn price(body: &Body<'_>, piece: &Piece, limit: u32) -> Result<Option<Move>, Error> {
-    let mut bytes = 0;
-    let mut saved = 0;
-    for range in &piece.ranges {
-        let length = body.bytes(range.clone());
-        // Hot code would only take the problem to the new method.
-        if length > limit && !piece.purpose.is_cold() {
-            return Ok(None);
-        }
-        let Some(call) = call_bytes(body, range, None)? else {
-            return Ok(None);
+    // A prediction can be a few bytes out, and the next edit should not undo the gain.
+    let headroom = subject.limit / 64;
+    let needed = subject.size() - subject.limit + headroom;
+    let (scattered, single): (Vec<_>, Vec<_>) = found
+        .iter()
+        .partition(|candidate| candidate.ranges().count() > 1);
+    let mut chosen = complete(subject, Vec::new(), &single, needed);
+    // The copies of a finally block move together, so the selection cannot weigh them; the largest is tried by itself.
+    if let Some(finally) = scattered
+        .into_iter()
+        .max_by_key(|candidate| candidate.saved)
+    {
+        let rank = |set: &[&Candidate]| {
+            let cost: f32 = set.iter().map(|candidate| candidate.cost(subject)).sum();
+            (needed.saturating_sub(saved(set)), cost)
         };
-        bytes += length;
-        saved += length.saturating_sub(call);
-    }
-    let destination = if piece.purpose == Purpose::ThrowPath {
-        "a method that returns the exception"
-    } else {
-        "a method of its own"
-    };
-    Ok(Some(Move {
-        purpose: piece.purpose,
-        name: piece.name,
-        destination,
-        ranges: piece.ranges.clone(),
-        bytes,
-        saved,
-    }))
-}
-
-/// Moves the last cases to a second switch, which `default` calls: as few as are enough, or as many as fit there.
-fn last_cases(body: &Body<'_>, switch: &Switch, limit: u32) -> Result<Option<Move>, Error> {
-    /// The new switch's padding can differ from the prediction, and the next edit should not undo the gain.
-    const HEADROOM: u32 = 8;
-    let is_written_default =
-        |case: &Case| case.is_default && !throws::is_generated(body, &case.code);
-    let mut best = None;
-    for first_moved in (1..switch.cases.len().saturating_sub(1)).rev() {
-        let (kept, moved) = switch.cases.split_at(first_moved);
-        let range = moved[0].code.start..switch.end;
-        let code_bytes = body.bytes(range.clone());
-        // The new method starts by loading the key, in one byte.
-        let new_method_bytes = 1 + switch_bytes(moved, 1) + code_bytes;
-        if new_method_bytes > limit || kept.iter().any(is_written_default) {
-            break;
-        }
-        body.spend(switch.cases.len())?;
-        let Some(call) = call_bytes(body, &range, Some(switch))? else {
-            continue;
-        };
-        let old_table = body.bytes(switch.at..switch.at + 1);
-        let new_table = switch_bytes(kept, body.offset(switch.at));
-        let bytes = code_bytes + old_table.saturating_sub(new_table);
-        let saved = bytes.saturating_sub(call);
-        best = Some(Move {
-            purpose: Purpose::SwitchTable,
-            name: "end of the switch",
-            destination: "a second switch in a method that the default case calls",
-            ranges: vec![range],
-            bytes,
-            saved,
-        });
-        if body.code.size().saturating_sub(saved) + HEADROOM <= limit {
-            break;
+        let with_finally = complete(subject, vec![finally], &single, needed);
+        if rank(&with_finally) < rank(&chosen) {
+            chosen = with_finally;
         }
     }
-    Ok(best)
+    chosen.sort_by_key(|candidate| Reverse(candidate.saved));
+    Ok(chosen.into_iter().cloned().collect())
 }
 
-/// The length of the instruction that javac makes for these cases at this offset.
-fn switch_bytes(cases: &[Case], offset: Offset) -> u32 {
-    let keys = || cases.iter().flat_map(|case| &case.keys);
-    let count = keys().count() as u64;
-    let span = match (keys().min(), keys().max()) {
-        (Some(low), Some(high)) => u64::from(high.abs_diff(*low)) + 1,
-        _ => 0,
-    };
-    // It weighs words of space against three times the comparisons.
-    let table_cost = (4 + span) + 3 * 3;
-    let lookup_cost = (3 + 2 * count) + 3 * count;
-    let words = if count > 0 && table_cost <= lookup_cost {
-        3 + span
-    } else {
-        2 + 2 * count
-    };
-    let opcode_and_padding = (offset + 1).next_multiple_of(4) - offset;
-    opcode_and_padding + 4 * words as u32
+fn saved(set: &[&Candidate]) -> u32 {
+    set.iter().map(|candidate| candidate.saved).sum()
 }
 
-/// The best moves that do not overlap, until they save enough.
-fn choose<'m>(
-    body: &Body<'_>,
-    ranked: impl Iterator<Item = &'m Move>,
+/// Adds to `chosen` the cheapest of `others` that it takes to save `needed` bytes.
+fn complete<'c>(
+    subject: &Subject<'_>,
+    mut chosen: Vec<&'c Candidate>,
+    others: &[&'c Candidate],
     needed: u32,
-) -> Result<Vec<Move>, Error> {
-    let mut chosen = Vec::new();
-    let mut saved = 0;
-    let mut is_taken = vec![false; body.len()];
-    for candidate in ranked {
-        if saved >= needed {
-            break;
-        }
-        body.spend(candidate.ranges.iter().map(Range::len).sum())?;
-        let overlaps = |range: &Range<Position>| is_taken[range.clone()].contains(&true);
-        if candidate.ranges.iter().any(overlaps) {
-            continue;
-        }
-        for range in &candidate.ranges {
-            is_taken[range.clone()].fill(true);
-        }
-        saved += candidate.saved;
-        chosen.push(candidate.clone());
+) -> Vec<&'c Candidate> {
+    let still_needed = needed.saturating_sub(saved(&chosen));
+    if still_needed == 0 {
+        return chosen;
     }
-    Ok(chosen)
+    let mut taken: Vec<_> = chosen
+        .iter()
+        .flat_map(|candidate| candidate.ranges())
+        .collect();
+    taken.sort_by_key(|range| range.start);
+    let is_free = |other: &&Candidate| {
+        let before_end = taken.partition_point(|range| range.start < other.range.end);
+        taken[..before_end]
+            .last()
+            .is_none_or(|range| range.end <= other.range.start)
+    };
+    let free: Vec<&Candidate> = others.iter().copied().filter(is_free).collect();
+    let offer = |candidate: &&Candidate| Offer {
+        range: candidate.range.clone(),
+        saved: candidate.saved,
+        cost: candidate.cost(subject),
+    };
+    let offers: Vec<Offer> = free.iter().map(offer).collect();
+    let cheapest = selection::cheapest(&offers, still_needed, WORTHWHILE_BYTES - 1);
+    chosen.extend(cheapest.into_iter().map(|number| free[number]));
+    chosen
 }

@@ -43,14 +43,6 @@ impl Purpose {
             Self::Other => "other",
         }
     }
-
-    /// Whether such code is rarely run, so that a call to it costs nothing.
-    pub(super) fn is_cold(self) -> bool {
-        matches!(
-            self,
-            Self::Assert | Self::Handler | Self::ThrowPath | Self::Logging
-        )
-    }
 }
 
 /// Bytes by purpose.

@@ -56,7 +56,9 @@ pub(super) fn find(body: &Body<'_>, findings: &mut Findings) {
         // A handler's first instruction stays, and handlers that only pass the exception on gain nothing.
         let is_on_normal_path = graph.predecessors(graph.block(run.start)).next().is_some();
         let is_assert = findings.purposes[run.end - 1] == Purpose::Assert;
-        if is_on_normal_path && !is_assert && !is_generated(body, &run) {
+        if is_generated(body, &run) {
+            findings.is_generated[run].fill(true);
+        } else if is_on_normal_path && !is_assert {
             findings.offer(Purpose::ThrowPath, "throw", run);
         }
     }
@@ -69,7 +71,7 @@ fn builds_text(body: &Body<'_>, at: Position) -> bool {
 }
 
 /// A throw that is not in the source: the default of an exhaustive switch, or of a coroutine's states.
-pub(super) fn is_generated(body: &Body<'_>, run: &Range<Position>) -> bool {
+fn is_generated(body: &Body<'_>, run: &Range<Position>) -> bool {
     if let Some(before_throw) = run.end.checked_sub(2)
         && let Some(constructor) = body.call(before_throw)
         && NO_MATCH_CLASSES

@@ -1,11 +1,10 @@
-//! One method with its graph and its lines. Stack depths and liveness are worked out on first use.
+//! One method with its graph and its lines. Stack depths are worked out on first use.
 
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use super::graph::Graph;
 use super::lines::{SourceLine, source_lines};
-use super::liveness::Liveness;
 use super::stack;
 use super::units::{Offset, Position};
 use crate::class::{Code, Error, Fault, Flow, Instruction, Member, MemberRef, Opcode, Pool};
@@ -18,11 +17,10 @@ pub(crate) struct Body<'a> {
     pub instructions: &'a [Instruction],
     pub graph: Graph,
     pub lines: Vec<SourceLine>,
-    /// In these, final fields can be set, which no other method may do.
-    pub is_initializer: bool,
+    /// Whether it is a Kotlin `suspend` function or lambda.
+    pub is_coroutine: bool,
     pub pool: &'a Pool<'a>,
     depths: OnceCell<Vec<i32>>,
-    liveness: OnceCell<Liveness>,
     steps: Cell<usize>,
 }
 
@@ -38,10 +36,13 @@ impl<'a> Body<'a> {
             instructions,
             graph: Graph::new(&code, instructions)?,
             lines: source_lines(class, &code, instructions),
-            is_initializer: method.name().0.starts_with(b"<"),
+            is_coroutine: method.name() == "invokeSuspend"
+                || method
+                    .descriptor()
+                    .0
+                    .ends_with(b"/Continuation;)Ljava/lang/Object;"),
             pool: class.pool(),
             depths: OnceCell::new(),
-            liveness: OnceCell::new(),
             steps: Cell::new(0),
         })
     }
@@ -145,10 +146,5 @@ impl<'a> Body<'a> {
         } else {
             range
         }
-    }
-
-    pub(crate) fn liveness(&self) -> &Liveness {
-        self.liveness
-            .get_or_init(|| Liveness::new(&self.code, self.instructions, &self.graph))
     }
 }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::flaw::Flaw;
-use super::op::{Action, Position};
+use super::op::Action;
 use super::routine::Routine;
 use super::states::States;
 use super::symbols::{EffectId, Symbols};
 use super::types::{ClassId, Frame, Type};
+use super::units::Position;
 use super::variables::{Variable, Variables};
 use crate::class::{Flow, Opcode};
 
@@ -65,6 +66,11 @@ impl<'r> Facts<'r> {
     /// Whether a jump or an exception can land there.
     pub(crate) fn is_join(&self, position: Position) -> bool {
         self.points.get(position).is_none_or(|point| point.is_join)
+    }
+
+    /// The last instruction that can jump or throw to `position`, or that position if none is behind it.
+    pub(crate) fn last_source(&self, position: Position) -> Position {
+        self.points[position].last_source
     }
 
     pub(crate) fn can_move(&self, position: Position) -> bool {

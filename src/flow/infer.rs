@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 
 use super::flaw::{Flaw, within_limit};
 use super::machine::Machine;
-use super::op::{Action, Position};
+use super::op::Action;
 use super::routine::Routine;
 use super::symbols::Symbols;
 use super::types::{ClassId, Frame, Type};
+use super::units::Position;
 use crate::class::Opcode;
 
 pub(super) fn frames(

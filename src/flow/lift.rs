@@ -2,10 +2,11 @@
 
 use super::flaw::{Flaw, within_limit};
 use super::infer;
-use super::op::{Action, Op, Position, Switch};
+use super::op::{Action, Op, Switch};
 use super::routine::{Catch, Routine};
 use super::symbols::{EffectId, Symbols};
 use super::types::{ClassId, Frame, Kind, Type, push_slots};
+use super::units::Position;
 use crate::class::{Code, FrameChange, FrameItem, Instruction, Member, Opcode, Operands, access};
 
 /// The first class version that may have frames, and the first that must.
@@ -38,6 +39,7 @@ pub(crate) fn lift<'a>(
             origin: instruction.offset,
             runs: 1.0,
             entries: 1.0,
+            is_measured: false,
             is_pinned: false,
         });
     }

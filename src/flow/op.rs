@@ -2,10 +2,8 @@
 
 use super::symbols::EffectId;
 use super::types::Kind;
+use super::units::Position;
 use crate::class::{Flow, Opcode, Operands};
-
-/// An index into a routine's instructions.
-pub(crate) type Position = usize;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Op {
@@ -16,6 +14,8 @@ pub(crate) struct Op {
     pub runs: f32,
     /// How many of those runs do not come by a jump backwards.
     pub entries: f32,
+    /// Whether `runs` comes from a profile, and not from the code's shape.
+    pub is_measured: bool,
     /// Whether it has to stay in the original method.
     pub is_pinned: bool,
 }

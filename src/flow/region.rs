@@ -13,8 +13,9 @@
 use std::ops::Range;
 
 use super::facts::Facts;
-use super::op::{Action, Position};
+use super::op::Action;
 use super::types::{Type, values};
+use super::units::Position;
 use super::variables::Variable;
 use crate::class::{Flow, Opcode};
 
@@ -93,6 +94,8 @@ pub(crate) fn returned_constant(facts: &Facts<'_>, position: Position) -> Option
 pub(crate) struct Growth<'f, 'r> {
     facts: &'f Facts<'r>,
     range: Range<Position>,
+    /// Its start or, for a run of cases, their switch.
+    entry: Position,
     floor: usize,
     /// The last instruction that jumps into the run anywhere but at its start.
     last_source: Position,
@@ -127,6 +130,7 @@ impl<'f, 'r> Growth<'f, 'r> {
         Self {
             facts,
             range: 0..0,
+            entry: 0,
             floor: 0,
             last_source: 0,
             used: Vec::new(),
@@ -154,6 +158,7 @@ impl<'f, 'r> Growth<'f, 'r> {
         self.written.clear();
         self.returns.clear();
         self.range = start..start;
+        self.entry = start;
         self.floor = self.facts.states.depth(start);
         self.last_source = start;
 
@@ -201,6 +206,16 @@ impl<'f, 'r> Growth<'f, 'r> {
             .falls_through()
     }
 
+    /// Adds the instructions before `end`. Returns false if no region with this start can have them.
+    pub(crate) fn grow_to(&mut self, end: Position) -> bool {
+        while self.range.end < end {
+            if !self.grow() {
+                return false;
+            }
+        }
+        true
+    }
+
     /// Adds the next instruction. Returns false if no region with this start can have it.
     pub(crate) fn grow(&mut self) -> bool {
         let position = self.range.end;
@@ -217,7 +232,7 @@ impl<'f, 'r> Growth<'f, 'r> {
             if point.is_handler {
                 return false;
             }
-        } else if point.first_source < self.range.start {
+        } else if point.first_source < self.entry {
             return false;
         } else {
             self.last_source = self.last_source.max(point.last_source);
@@ -268,7 +283,7 @@ impl<'f, 'r> Growth<'f, 'r> {
         self.used.push(variable);
         let (_, slot) = self.facts.variables.list[variable];
         let is_this = slot == 0 && self.facts.has_this(self.range.start);
-        if !is_this && let Some(value_type) = self.facts.live_type(variable, self.range.start) {
+        if !is_this && let Some(value_type) = self.facts.live_type(variable, self.entry) {
             self.inputs.push(Value {
                 variable: Some(variable),
                 value_type,
@@ -448,10 +463,20 @@ impl<'f, 'r> Growth<'f, 'r> {
 
     /// The region of exactly these instructions, if they are one.
     pub(crate) fn region(&mut self, range: Range<Position>) -> Option<Region> {
+        self.region_of_cases(range.clone(), range.start)
+    }
+
+    /// The same for some cases of the switch at `entry`, as if they had a switch of their own. The caller has to know
+    /// that the other cases do not jump into them.
+    pub(crate) fn region_of_cases(
+        &mut self,
+        range: Range<Position>,
+        entry: Position,
+    ) -> Option<Region> {
         self.start_at(range.start);
-        while self.range.end < range.end && self.grow() {}
+        self.entry = entry;
         let mut region = Region::default();
-        if self.range == range && self.describe(&mut region) {
+        if self.grow_to(range.end) && self.describe(&mut region) {
             Some(region)
         } else {
             None

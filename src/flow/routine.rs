@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::op::{Op, Position};
+use super::op::Op;
 use super::types::{ClassId, Frame, Type};
+use super::units::Position;
 use crate::class::LocalName;
 
 #[derive(Debug, Clone, Default)]

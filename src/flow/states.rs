@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::flaw::{Flaw, within_limit};
 use super::machine::Machine;
-use super::op::Position;
 use super::routine::Routine;
 use super::symbols::Symbols;
 use super::types::Type;
+use super::units::Position;
 
 pub(crate) struct States {
     /// All lists of types, one after another. Neighbours share their locals while no type changes.

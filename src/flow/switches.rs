@@ -53,7 +53,8 @@ pub(crate) fn all(body: &Body<'_>) -> Result<Vec<Switch>, Error> {
 
 /// Whether this is the switch that Kotlin puts at the top of a `suspend fun`.
 pub(crate) fn is_on_coroutine_state(body: &Body<'_>, at: Position) -> bool {
-    at > 0
+    body.is_coroutine
+        && at > 0
         && body.flow(at) == Flow::Switch
         && body.opcode(at - 1) == Opcode::GETFIELD
         && body

@@ -3,7 +3,7 @@
 /// A number of bytes from the start of the bytecode, as `javap` shows it.
 pub(crate) type Offset = u32;
 
-/// An index into the method's list of instructions. A variable named `at` is one.
+/// An index into a list of instructions. A variable named `at` is one.
 pub(crate) type Position = usize;
 
 /// The number of a basic block. Blocks are numbered in the order of their code.

@@ -4,9 +4,10 @@
 //! instruction in the range of a handler counts as a way into that handler.
 
 use super::flaw::{Flaw, within_limit};
-use super::op::{Action, Position};
+use super::op::Action;
 use super::routine::Routine;
 use super::types::Kind;
+use super::units::Position;
 
 /// A position in the list of variables.
 pub(crate) type Variable = usize;

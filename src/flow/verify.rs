@@ -7,10 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::flaw::{Flaw, within_limit};
 use super::machine::{Machine, Refused, require};
-use super::op::{Action, Position};
+use super::op::Action;
 use super::routine::Routine;
 use super::symbols::Symbols;
 use super::types::{ClassId, Frame, Type};
+use super::units::Position;
 use crate::class::Opcode;
 
 pub(crate) struct Verified {

@@ -12,10 +12,11 @@ use super::coverage::{Coverage, Sighting};
 use super::entry::Entry;
 use super::places::{Place, Places};
 use super::rules::{Matching, Rules};
-use crate::advice::Analysis;
 use crate::class::{self, Identity};
+use crate::hotspot::HUGE_METHOD_LIMIT;
 use crate::input::Jar;
 use crate::pairing::{Fingerprints, unnumbered};
+use crate::remedy;
 use crate::scan::{self, Class, Initializers, Method, MethodRow, Operation};
 
 /// What makes a method an offender.
@@ -184,8 +185,14 @@ impl<'a> Offenders<'a> {
     fn advise(&self, offender: &mut Offender, method: &Method<'_>) -> Result<(), class::Error> {
         // Advice is the slow part, and a method that the baseline has unchanged will not be shown.
         if self.wants_advice && self.known.binary_search(&offender.entry).is_err() {
-            let analysis = Analysis::new(&method.member, method.code, method.instructions()?)?;
-            offender.suggestion = analysis.top_suggestion(offender.limit);
+            // Trying a split takes too long for every offender, but huge ones are few.
+            offender.suggestion = if method.code.size() > HUGE_METHOD_LIMIT {
+                remedy::headline(method, None, offender.limit)?
+            } else {
+                remedy::analyse(method, None)?
+                    .plan(offender.limit)
+                    .headline()
+            };
         }
         Ok(())
     }

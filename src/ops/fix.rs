@@ -9,10 +9,9 @@ use super::command::Command;
 use super::context::Context;
 use super::error::Error;
 use super::inputs::Inputs;
-use super::logs::Logs;
+use super::logs;
 use crate::hotspot::HUGE_METHOD_LIMIT;
-use crate::jit::{BranchProfile, Wanted};
-use crate::profile::Need;
+use crate::jit::BranchProfile;
 use crate::report::{Priority, Report, Table};
 use crate::rewrite::Refusal;
 use crate::rewrite::copies::{Copies, real_location};
@@ -83,7 +82,12 @@ impl Command for Options {
             Some(folder) => Some(plan_copies(context, &paths, folder)?),
             None => None,
         };
-        let profile = self.read_profile(context)?;
+        let known_problems = context.messages.problems.len();
+        let profile = logs::read_branch_profile(context, &self.jit)?;
+        // A method that was split without its profile cannot be split again with it.
+        if let Some(problem) = context.messages.problems.drain(known_problems..).next() {
+            return Err(Error::new(problem));
+        }
         let fix = Fix {
             profile: &profile,
             limit: self.freq_inline,
@@ -135,23 +139,6 @@ impl Options {
             }
         }
         Ok(())
-    }
-
-    fn read_profile(&self, context: &mut Context) -> Result<BranchProfile, Error> {
-        let logs = Logs {
-            jit: self.jit.clone(),
-        };
-        let wanted = Wanted {
-            branches: true,
-            ..Wanted::default()
-        };
-        let known = context.messages.problems.len();
-        let logged = logs.read(context, wanted, Need::Branches)?;
-        // A method that was split without its profile cannot be split again with it.
-        if let Some(problem) = context.messages.problems.drain(known..).next() {
-            return Err(Error::new(problem));
-        }
-        Ok(BranchProfile::new(&logged.log))
     }
 
     /// Says so if the logs were of no use for some of the methods.

@@ -48,6 +48,7 @@ impl Listing {
         };
         let wanted = Wanted {
             all_refusals: self.all,
+            branches: true,
             ..Wanted::default()
         };
         logs.read(context, wanted, need)

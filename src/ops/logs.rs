@@ -6,7 +6,7 @@ use super::context::Context;
 use super::error::Error;
 use super::filters::Filters;
 use crate::input::Problem;
-use crate::jit::{Log, Wanted};
+use crate::jit::{BranchProfile, Log, Wanted};
 use crate::profile::{self, Complaints, Join, LogFiles, Logged, Lookup, Need};
 
 /// The JVM's own files.
@@ -54,6 +54,23 @@ impl Logs {
         }
         Ok(files)
     }
+}
+
+/// The branch counts in some logs, or none if there are no logs.
+pub(super) fn read_branch_profile(
+    context: &mut Context,
+    paths: &[PathBuf],
+) -> Result<BranchProfile, Error> {
+    let logs = Logs {
+        jit: paths.to_vec(),
+    };
+    let wanted = Wanted {
+        branches: true,
+        ..Wanted::default()
+    };
+    Ok(BranchProfile::new(
+        &logs.read(context, wanted, Need::Branches)?.log,
+    ))
 }
 
 /// Scans `jars`, if there are any, for the methods that `lookup` asks about.

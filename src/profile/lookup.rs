@@ -2,10 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::advice::Analysis;
 use crate::class::{self, Flow};
 use crate::input::ClassNames;
-use crate::jit::MethodName;
+use crate::jit::{BranchProfile, Log, MethodName};
+use crate::remedy;
 use crate::scan::{self, Method, MethodRow, Operation};
 
 /// What to find out about the methods of one name.
@@ -57,9 +57,18 @@ pub(crate) struct Lookup<'a> {
     wanted: HashMap<&'a str, HashMap<&'a str, Questions>>,
     /// The names of the methods that need advice.
     advised: HashSet<&'a str>,
+    profile: BranchProfile,
 }
 
 impl<'a> Lookup<'a> {
+    /// One whose advice follows the branch counts in `log`.
+    pub(super) fn with_profile(log: &Log) -> Self {
+        Self {
+            profile: BranchProfile::new(log),
+            ..Self::default()
+        }
+    }
+
     /// Adds to the questions about `method` and its overloads. The lowest limit for advice counts.
     pub(crate) fn ask(&mut self, method: &'a MethodName, more: Questions) {
         let of_class = self.wanted.entry(&method.class).or_default();
@@ -113,12 +122,14 @@ fn advise(
     declared: &mut Declared,
     method: &Method<'_>,
     questions: Questions,
+    profile: &BranchProfile,
 ) -> Result<(), class::Error> {
     if let Some(limit) = questions.advice_limit
         && method.code.size() > limit
     {
-        let analysis = Analysis::new(&method.member, method.code, method.instructions()?)?;
-        declared.suggestion = analysis.top_suggestion(limit);
+        let size = method.code.size();
+        let counts = profile.counts(declared.row.identity(), size);
+        declared.suggestion = remedy::headline(method, counts, remedy::target(size, limit))?;
     }
     Ok(())
 }
@@ -143,7 +154,7 @@ impl Operation for Lookup<'_> {
             declared.calls = self.calls_in(method)?;
         }
         // Code that cannot be analysed is a problem, and is joined all the same.
-        let outcome = advise(&mut declared, method, questions);
+        let outcome = advise(&mut declared, method, questions, &self.profile);
         found.push(declared);
         outcome
     }

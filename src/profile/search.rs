@@ -34,7 +34,7 @@ impl<'a> Search<'a> {
     /// What to find out from the jars.
     pub(crate) fn lookup(&self) -> Lookup<'a> {
         let log = self.log;
-        let mut lookup = Lookup::default();
+        let mut lookup = Lookup::with_profile(log);
         let mut has_unnamed_callers = false;
         for refusal in log.refusals.keys() {
             let callee = &log.methods[refusal.callee];

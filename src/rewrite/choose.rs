@@ -1,14 +1,11 @@
-//! Chooses the regions to move.
+//! Finds and prices the regions that could move.
 //!
 //! Each candidate saves some bytes and costs some time: the price of a call, times how often it is thought to run.
-//! For a given rate of exchange between the two, one pass finds the best set of candidates that do not overlap. The
-//! rate is then searched for at which just enough bytes are saved, so the cheapest bytes go first.
-
-use std::ops::Range;
 
 use super::protocol::Protocol;
 use super::workshop::Workshop;
-use crate::flow::{Facts, Flaw, Growth, Position, Region};
+use crate::flow::selection::{self, Offer};
+use crate::flow::{Destination, Facts, Flaw, Growth, Position, Region};
 
 /// A smaller gain is not worth a method.
 const WORTHWHILE_BYTES: u32 = 6;
@@ -31,17 +28,6 @@ pub(super) enum Cuts {
     Expressions,
 }
 
-#[derive(Clone)]
-pub(super) struct Candidate {
-    pub range: Range<Position>,
-    pub saved: u32,
-    time: f32,
-}
-
-pub(super) fn saved(chosen: &[Candidate]) -> u32 {
-    chosen.iter().map(|candidate| candidate.saved).sum()
-}
-
 pub(super) struct Search<'s> {
     pub facts: &'s Facts<'s>,
     pub loop_depths: &'s [u16],
@@ -51,7 +37,7 @@ pub(super) struct Search<'s> {
 
 impl Search<'_> {
     /// The candidates, in the order of their starts.
-    pub(super) fn candidates(&self, workshop: &mut Workshop<'_>) -> Result<Vec<Candidate>, Flaw> {
+    pub(super) fn candidates(&self, workshop: &mut Workshop<'_>) -> Result<Vec<Offer>, Flaw> {
         let (mut growth, mut region) = (Growth::new(self.facts), Region::default());
         let (mut candidates, mut steps) = (Vec::new(), 0);
         for start in 0..self.facts.routine.ops.len() {
@@ -105,7 +91,7 @@ impl Search<'_> {
         growth.bytes() >= next_bytes || self.facts.is_join(end) || !self.facts.can_move(end)
     }
 
-    fn price(&self, region: &Region, bytes: u32, workshop: &mut Workshop<'_>) -> Option<Candidate> {
+    fn price(&self, region: &Region, bytes: u32, workshop: &mut Workshop<'_>) -> Option<Offer> {
         let protocol = Protocol::of(region, self.facts, workshop)?;
         let price = protocol.price(region, self.facts, is_in_loop(region, self.loop_depths));
         let saved = bytes
@@ -114,10 +100,10 @@ impl Search<'_> {
         if bytes + price.helper_bytes > self.largest_helper {
             return None;
         }
-        Some(Candidate {
+        Some(Offer {
             range: region.range.clone(),
             saved,
-            time: TIME_OF_EXISTING + region.entries * price.time,
+            cost: TIME_OF_EXISTING + region.entries * price.time,
         })
     }
 }
@@ -130,18 +116,18 @@ pub(super) fn is_in_loop(region: &Region, loop_depths: &[u16]) -> bool {
             .copied()
             .unwrap_or(0)
     };
-    let is_alone_in_loop = depth(Some(region.range.start)) > 0 && region.exits.iter().any(|exit| matches!(exit.destination, crate::flow::Destination::Jump(target) if target < region.range.start));
+    let is_alone_in_loop = depth(Some(region.range.start)) > 0 && region.exits.iter().any(|exit| matches!(exit.destination, Destination::Jump(target) if target < region.range.start));
     is_alone_in_loop || (depth(Some(region.range.start)) > 0 && depth(Some(region.range.end)) > 0)
 }
 
 /// Adds a candidate to those with its start, which begin at `first`. It replaces one of nearly its length that is no
 /// better, so that a start has few.
-fn keep(candidates: &mut Vec<Candidate>, first: usize, candidate: Candidate, facts: &Facts<'_>) {
-    let bytes = |candidate: &Candidate| facts.bytes(candidate.range.clone());
+fn keep(candidates: &mut Vec<Offer>, first: usize, candidate: Offer, facts: &Facts<'_>) {
+    let bytes = |candidate: &Offer| facts.bytes(candidate.range.clone());
     if let [.., older, latest] = &mut candidates[first..]
         && bytes(&candidate) < bytes(older) + bytes(older) / 8
         && candidate.saved >= latest.saved
-        && candidate.time <= latest.time
+        && candidate.cost <= latest.cost
     {
         *latest = candidate;
     } else {
@@ -150,77 +136,10 @@ fn keep(candidates: &mut Vec<Candidate>, first: usize, candidate: Candidate, fac
 }
 
 /// The cheapest candidates that save `needed` bytes or, if none do, those that save the most.
-pub(super) fn choose(candidates: &[Candidate], needed: u32) -> Vec<Candidate> {
-    const HALVINGS: usize = 10;
-    let mut chosen = best_set(candidates, |candidate| {
-        (candidate.saved + 1 - WORTHWHILE_BYTES) as f32
-    });
-    if saved(&chosen) < needed {
-        return chosen;
-    }
-    // The bytes that one unit of time is worth, as a power of two.
-    let (mut low, mut high) = (-12.0f32, 18.0f32);
-    for _ in 0..HALVINGS {
-        let middle = low.midpoint(high);
-        let rate = middle.exp2();
-        let set = best_set(candidates, |candidate| {
-            candidate.saved as f32 - rate * candidate.time
-        });
-        if saved(&set) >= needed {
-            chosen = set;
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    drop_spare(&mut chosen, needed);
-
-    let time: f32 = chosen.iter().map(|candidate| candidate.time).sum();
-    let enough_alone = candidates
-        .iter()
-        .filter(|candidate| candidate.saved >= needed && candidate.time < time);
-    enough_alone
-        .min_by(|a, b| a.time.total_cmp(&b.time))
-        .map_or(chosen, |only| vec![only.clone()])
-}
-
-/// The candidates with the highest total `worth` that do not overlap, in order.
-fn best_set(candidates: &[Candidate], worth: impl Fn(&Candidate) -> f32) -> Vec<Candidate> {
-    let Some(end) = candidates.iter().map(|candidate| candidate.range.end).max() else {
-        return Vec::new();
-    };
-    // The best total from each position on, and the candidate that it starts with there.
-    let mut totals = vec![0.0f32; end + 1];
-    let mut firsts: Vec<Option<&Candidate>> = vec![None; end];
-    let mut waiting = candidates.iter().rev().peekable();
-    for position in (0..end).rev() {
-        totals[position] = totals[position + 1];
-        while let Some(candidate) = waiting.next_if(|candidate| candidate.range.start == position) {
-            let total = worth(candidate) + totals[candidate.range.end];
-            if total > totals[position] {
-                totals[position] = total;
-                firsts[position] = Some(candidate);
-            }
-        }
-    }
-    let (mut chosen, mut position) = (Vec::new(), 0);
-    while let Some(first) = firsts.get(position) {
-        position = first.map_or(position + 1, |candidate| candidate.range.end);
-        chosen.extend(first.cloned());
-    }
+pub(super) fn choose(candidates: &[Offer], needed: u32) -> Vec<Offer> {
+    let chosen = selection::cheapest(candidates, needed, WORTHWHILE_BYTES - 1);
     chosen
-}
-
-/// Drops the dearest candidates that are not needed.
-fn drop_spare(chosen: &mut Vec<Candidate>, needed: u32) {
-    let mut spare = saved(chosen) - needed;
-    chosen.sort_by(|a, b| (b.time / b.saved as f32).total_cmp(&(a.time / a.saved as f32)));
-    chosen.retain(|candidate| match spare.checked_sub(candidate.saved) {
-        Some(rest) => {
-            spare = rest;
-            false
-        }
-        None => true,
-    });
-    chosen.sort_by_key(|candidate| candidate.range.start);
+        .into_iter()
+        .map(|number| candidates[number].clone())
+        .collect()
 }

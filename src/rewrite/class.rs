@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 
 use super::encode::{LONGEST_ROUTINE, encode};
 use super::kotlin::InlineCode;
-use super::pins;
 use super::refusal::Refusal;
 use super::split::Splitter;
 use super::workshop::Workshop;
@@ -219,7 +218,7 @@ fn split_method<'a>(
     } = flow::lift(method, &code, &mut workshop.symbols)?;
     let verified = flow::verify(&routine, &mut workshop.symbols)?;
     let subtypes = KnownSubtypes::new(&verified, &workshop.symbols);
-    let final_writes = pins::pin(&mut routine, class);
+    let final_writes = flow::pin(&mut routine, class);
     flow::estimate(&mut routine, counts);
     workshop.passing.learn_from(&routine, &workshop.symbols);
     workshop.start_method();

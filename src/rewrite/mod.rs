@@ -13,7 +13,6 @@ mod helper;
 mod kotlin;
 mod manifest;
 mod passing;
-mod pins;
 mod protocol;
 mod refusal;
 mod split;

@@ -5,12 +5,13 @@
 //! divides a switch that is in the way.
 
 use super::caller::{self, Call};
-use super::choose::{self, Candidate, Cuts, Search};
+use super::choose::{self, Cuts, Search};
 use super::protocol::Protocol;
 use super::refusal::Refusal;
 use super::workshop::{Declaration, Workshop};
 use super::{helper, switches, tables};
 use crate::class::Member;
+use crate::flow::selection::{Offer, saved};
 use crate::flow::{Facts, Growth, Routine, loop_depths};
 
 /// C2 stops inlining when a method and its inlined callees reach 8000 bytes. At this size, half of that is left.
@@ -95,8 +96,8 @@ impl Splitter<'_, '_> {
         };
         let mut chosen = choose::choose(&search.candidates(self.workshop)?, needed);
 
-        if choose::saved(&chosen) < needed {
-            let is_slow = choose::saved(&chosen) < needed / 3;
+        if saved(&chosen) < needed {
+            let is_slow = saved(&chosen) < needed / 3;
             let most_bytes = if is_slow { goal / 4 } else { goal / 2 };
             if let Some(divided) = self.divide_switch(&facts, most_bytes, largest_helper * 3 / 4)? {
                 return Ok(Round::Divided(divided));
@@ -136,7 +137,7 @@ impl Splitter<'_, '_> {
 
     fn make_helpers(
         &mut self,
-        chosen: &[Candidate],
+        chosen: &[Offer],
         search: &Search<'_>,
         retries: usize,
     ) -> Result<Vec<Call>, Refusal> {

@@ -1,7 +1,8 @@
 //! Rows of methods with their bytes by purpose.
 
-use crate::advice::{Analysis, Breakdown};
+use crate::advice::Breakdown;
 use crate::class;
+use crate::remedy;
 use crate::scan::{MakeRow, Method, MethodRow};
 
 /// Analyses each listed method.
@@ -34,10 +35,11 @@ impl MakeRow for Why {
             size_after: None,
             fault: None,
         };
-        match analyse(method) {
+        match remedy::analyse(method, None) {
             Ok(analysis) => {
                 row.breakdown = analysis.breakdown();
-                row.size_after = analysis.size_after(self.limit);
+                row.size_after =
+                    analysis.size_after(remedy::target(method.code.size(), self.limit));
             }
             Err(fault) => row.fault = Some(fault),
         }
@@ -50,8 +52,4 @@ impl MakeRow for Why {
             None => Ok(()),
         }
     }
-}
-
-pub(super) fn analyse<'a>(method: &'a Method<'_>) -> Result<Analysis<'a>, class::Error> {
-    Analysis::new(&method.member, method.code, method.instructions()?)
 }

@@ -2,6 +2,7 @@
 
 use crate::class::descriptor;
 use crate::hotspot::Verdict;
+use crate::remedy;
 use crate::scan::MethodRow;
 use crate::tally::explain::explained::{Explained, PurposeBytes};
 
@@ -14,7 +15,11 @@ pub(super) fn lines(explained: &Explained, limit: u32) -> Vec<String> {
     let mut lines = vec![
         format!("{}.{}({parameters})", method.class.name, method.name()),
         format!("  {}", place(method)),
-        format!("  {} bytes, {}", method.size(), standing(method, limit)),
+        format!(
+            "  {} bytes, {}",
+            method.size(),
+            standing(method, limit, explained.target)
+        ),
         String::new(),
     ];
     for PurposeBytes { purpose, bytes } in explained.purposes() {
@@ -42,7 +47,7 @@ fn place(method: &MethodRow) -> String {
     }
 }
 
-fn standing(method: &MethodRow, limit: u32) -> String {
+fn standing(method: &MethodRow, limit: u32, target: u32) -> String {
     let size = method.size();
     match method.verdict(limit) {
         Verdict::Forced => "inlined whatever its size: the JDK marks it @ForceInline".to_owned(),
@@ -52,6 +57,9 @@ fn standing(method: &MethodRow, limit: u32) -> String {
             "{} over the limit of {limit}: too big to inline",
             size - limit
         ),
-        Verdict::Huge => "huge: too big to be compiled at all".to_owned(),
+        Verdict::Huge => match remedy::goal(size, target) {
+            Some(goal) => format!("huge, so never compiled: {goal}"),
+            None => "huge, so never compiled".to_owned(),
+        },
     }
 }

@@ -6,6 +6,7 @@
 //! inflated unless it holds no match.
 
 use crate::input::ClassNames;
+use crate::jit::BranchProfile;
 use crate::ops::context::Context;
 use crate::ops::error::Error;
 use crate::ops::inputs::Inputs;
@@ -18,7 +19,8 @@ pub(super) fn closest(
     context: &mut Context,
     inputs: &Inputs,
     query: &Query,
-    limit: u32,
+    limit: Option<u32>,
+    profile: &BranchProfile,
 ) -> Result<Vec<Explained>, Error> {
     let paths = inputs.paths(context)?;
     let filters = &inputs.filters;
@@ -26,6 +28,7 @@ pub(super) fn closest(
         query,
         wanted: Closeness::EXACT,
         limit,
+        profile,
     };
 
     let mut classes = ClassNames::Containing(query.simple_class().to_owned());

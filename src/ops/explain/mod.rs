@@ -4,6 +4,7 @@ mod digest;
 mod find;
 mod tables;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::hotspot::FREQ_INLINE_SIZE;
@@ -11,6 +12,7 @@ use crate::ops::command::Command;
 use crate::ops::context::Context;
 use crate::ops::error::Error;
 use crate::ops::inputs::Inputs;
+use crate::ops::logs;
 use crate::report::Report;
 use crate::scan::Query;
 use crate::tally::big_methods::largest_first;
@@ -26,9 +28,13 @@ pub struct Options {
     /// Class.method, or a line that names it from a profiler, a log, a stack trace or a report
     pub method: Query,
 
-    /// The size to get within
-    #[arg(long, value_name = "N", default_value_t = FREQ_INLINE_SIZE)]
-    pub freq_inline: u32,
+    /// The size to get within [default: 325, or 8000 for a method over that]
+    #[arg(long, value_name = "N")]
+    pub freq_inline: Option<u32>,
+
+    /// Say what is cold by the branch counts of a LogCompilation file, or a folder; can be repeated
+    #[arg(long, value_name = "FILE")]
+    pub jit: Vec<PathBuf>,
 
     /// What to scan.
     #[command(flatten)]
@@ -41,12 +47,25 @@ impl Command for Options {
     }
 
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
-        let found = find::closest(context, &self.inputs, &self.method, self.freq_inline)?;
+        let profile = logs::read_branch_profile(context, &self.jit)?;
+        let found = find::closest(
+            context,
+            &self.inputs,
+            &self.method,
+            self.freq_inline,
+            &profile,
+        )?;
+        if !self.jit.is_empty() && !found.iter().any(|explained| explained.has_profile) {
+            let warning = "the logs have no branch counts for this method, so its shape says what is cold. \
+                C2 logs them only for a method of this size that it compiles";
+            context.messages.warnings.push(warning.to_owned());
+        }
         Ok(report(found, self.freq_inline))
     }
 }
 
-fn report(mut methods: Vec<Explained>, limit: u32) -> Report {
+fn report(mut methods: Vec<Explained>, asked: Option<u32>) -> Report {
+    let limit = asked.unwrap_or(FREQ_INLINE_SIZE);
     methods.sort_unstable_by(|a, b| largest_first(&a.method, &b.method));
     let methods: Vec<_> = methods.into_iter().map(Arc::new).collect();
     let tables = [

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::advice::Purpose;
+use crate::advice::{Heat, Place, Purpose};
 use crate::report::{Priority, Role, Table, TableBuilder};
 use crate::tally::explain::explained::Explained;
 use crate::tally::pattern::mnemonic;
@@ -13,6 +13,7 @@ pub(super) fn summary(methods: &[Arc<Explained>], limit: u32) -> Table {
         .size_and_verdict(limit, |row| &row.method)
         .method_details(|row| &row.method)
         .integer("size_after", |row| row.plan.size_after)
+        .integer("target", |row| row.target)
         .build()
 }
 
@@ -30,12 +31,22 @@ pub(super) fn suggestions(methods: &[Arc<Explained>]) -> Table {
     let rows = rows(methods, |method| method.plan.suggestions.clone());
     let table = Table::of("suggestions", rows)
         .text("kind", |row| row.part.kind.into())
-        .text("lines", |row| row.part.lines.as_ref().into())
+        .text("lines", |row| {
+            row.part.place.as_ref().map(Place::numbers).into()
+        })
         .integer("bytes", |row| row.part.bytes)
         .integer("saved", |row| row.part.saved)
         .integer("size_after", |row| row.part.size_after)
         .sentence("suggestion", |row| (&row.part.text).into())
-        .role(Role::Suggestion);
+        .role(Role::Suggestion)
+        .text("signature", |row| row.part.signature.as_ref().into())
+        .priority(Priority::Low)
+        .text("heat", |row| row.part.heat.map(Heat::label).into())
+        .priority(Priority::Low)
+        .decimal("runs", |row| {
+            row.part.heat.and_then(Heat::runs).map(f64::from)
+        })
+        .priority(Priority::Low);
     with_owner(table, methods)
 }
 

@@ -5,13 +5,19 @@ use std::collections::BTreeMap;
 
 use crate::advice::{Breakdown, Plan, Purpose};
 use crate::class::{self, Instruction};
+use crate::hotspot::FREQ_INLINE_SIZE;
+use crate::jit::BranchProfile;
+use crate::remedy;
 use crate::scan::{Method, MethodRow};
-use crate::tally::why::analyse;
 
 /// A method with its bytes by purpose, the moves that would shrink it, and its code.
 pub(crate) struct Explained {
     pub method: MethodRow,
     breakdown: Option<Breakdown>,
+    /// The size to get within.
+    pub target: u32,
+    /// Whether a log had its branch counts.
+    pub has_profile: bool,
     pub plan: Plan,
     pub listing: Vec<ListedInstruction>,
 }
@@ -47,8 +53,14 @@ enum LineKey {
 }
 
 impl Explained {
-    pub(super) fn new(method: &Method<'_>, limit: u32) -> Result<Self, class::Error> {
-        let analysis = analyse(method)?;
+    pub(super) fn new(
+        method: &Method<'_>,
+        limit: Option<u32>,
+        profile: &BranchProfile,
+    ) -> Result<Self, class::Error> {
+        let row = MethodRow::new(method);
+        let counts = profile.counts(row.identity(), row.size());
+        let analysis = remedy::analyse(method, counts)?;
         let mut listing = Vec::new();
         let analysed = method.instructions()?.iter().zip(analysis.instructions());
         for (instruction, (length, purpose, line)) in analysed {
@@ -60,16 +72,16 @@ impl Explained {
                 line,
             });
         }
+        let target = limit.unwrap_or(remedy::target(row.size(), FREQ_INLINE_SIZE));
         // No size is too big for a forced method, so there is nothing to suggest.
-        let limit = if method.is_forced_inline() {
-            limit.max(method.code.size())
-        } else {
-            limit
-        };
+        let is_forced = method.is_forced_inline();
+        let plan = remedy::plan(method, &analysis, if is_forced { u32::MAX } else { target });
         Ok(Self {
-            method: MethodRow::new(method),
+            method: row,
             breakdown: analysis.breakdown(),
-            plan: analysis.plan(limit),
+            target,
+            has_profile: counts.is_some(),
+            plan,
             listing,
         })
     }

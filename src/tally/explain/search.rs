@@ -2,6 +2,7 @@
 
 use super::explained::Explained;
 use crate::class;
+use crate::jit::BranchProfile;
 use crate::scan::{Closeness, Method, Operation, Query, append};
 
 /// Explains the methods that fit the query as closely as is `wanted`, and notes the closest fit of any method.
@@ -9,8 +10,9 @@ use crate::scan::{Closeness, Method, Operation, Query, append};
 pub(crate) struct Search<'a> {
     pub query: &'a Query,
     pub wanted: Closeness,
-    /// The size to get within.
-    pub limit: u32,
+    /// The size to get within, if one was asked for.
+    pub limit: Option<u32>,
+    pub profile: &'a BranchProfile,
 }
 
 #[derive(Default)]
@@ -39,7 +41,9 @@ impl Operation for Search<'_> {
         };
         found.note(closeness);
         if closeness == self.wanted {
-            found.explained.push(Explained::new(method, self.limit)?);
+            found
+                .explained
+                .push(Explained::new(method, self.limit, self.profile)?);
         }
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::routine::Routine;
 use crate::class::{ClassFile, MemberRef, Opcode, access};
-use crate::flow::Routine;
 
 /// Returns how many of them set a final field.
-pub(super) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> u32 {
+pub(crate) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> u32 {
     let final_fields = class
         .fields()
         .filter(|field| field.access() & access::FINAL != 0);

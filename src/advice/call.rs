@@ -1,0 +1,126 @@
+//! The call that source code would put in the place of a region.
+//!
+//! Source code has no carriers and no numbers for exits. So all ways out must lead to one place, with at most one
+//! value. The one exception is code that goes on or else returns a constant, which `if (helper()) return` replaces.
+
+use super::subject::Subject;
+use crate::class::{Flow, Opcode};
+use crate::flow::{Destination, Exit, Region, Type, Value, access_length};
+
+const CALL_BYTES: u32 = 3;
+const JUMP_BYTES: u32 = 3;
+
+/// How the method carries on after the call.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Ending {
+    /// With the next statement, and maybe a result.
+    GoesOn(Option<Value>),
+    /// `return helper();`
+    Returns,
+    /// `if (helper()) return …;`
+    MayReturn,
+    /// `throw helper();`
+    Throws,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Call {
+    pub ending: Ending,
+    pub parameters: usize,
+    pub bytes: u32,
+}
+
+impl Call {
+    /// `None` if source code cannot do without the region.
+    pub(super) fn of(region: &Region, subject: &Subject<'_>) -> Option<Self> {
+        let is_passable =
+            |value: &Value| value.variable.is_some() && can_be_named(value.value_type);
+        let is_unborn =
+            subject.facts.states.local(region.range.start, 0) == Type::UninitializedThis;
+        if is_unborn || !region.inputs.iter().all(is_passable) {
+            return None;
+        }
+        let (ending, ending_bytes) = ending(region, subject)?;
+        let receiver = u32::from(subject.facts.routine.has_fixed_this);
+        let arguments: u32 = region
+            .inputs
+            .iter()
+            .map(|input| access_bytes(input, subject))
+            .sum();
+        Some(Self {
+            ending,
+            parameters: region.inputs.len(),
+            bytes: receiver + arguments + CALL_BYTES + ending_bytes,
+        })
+    }
+}
+
+fn can_be_named(value: Type) -> bool {
+    !matches!(
+        value,
+        Type::Uninitialized(_) | Type::UninitializedThis | Type::ReturnAddress
+    )
+}
+
+/// The bytes to load or store a value; none for one that stays on the stack.
+fn access_bytes(value: &Value, subject: &Subject<'_>) -> u32 {
+    value.variable.map_or(0, |variable| {
+        access_length(subject.facts.variables.list[variable].1)
+    })
+}
+
+/// The ending, and its bytes.
+fn ending(region: &Region, subject: &Subject<'_>) -> Option<(Ending, u32)> {
+    let mut onward: Option<(&Exit, usize)> = None;
+    let (mut returns, mut constants) = (0, 0);
+    let mut reaches_next = false;
+    for exit in &region.exits {
+        match exit.destination {
+            Destination::Handler(_) => return None,
+            Destination::Return => returns += 1,
+            Destination::ReturnConstant(_) => constants += 1,
+            Destination::Jump(target) => {
+                reaches_next |= target == region.range.end;
+                let target = subject.past_gotos(target);
+                let is_return = |target| subject.action(target).flow() == Flow::Return;
+                if onward.is_some_and(|(_, known)| {
+                    known != target && !(is_return(known) && is_return(target))
+                }) {
+                    return None;
+                }
+                onward = Some((exit, target));
+            }
+        }
+    }
+    let Some((exit, target)) = onward else {
+        let ending = if returns + constants == 0 {
+            Ending::Throws
+        } else {
+            Ending::Returns
+        };
+        return Some((ending, 1));
+    };
+
+    let jump_bytes = if reaches_next { 0 } else { JUMP_BYTES };
+    if region.floor == 0 && subject.action(target).flow() == Flow::Return {
+        let is_plain_end =
+            returns + constants == 0 && subject.action(target).opcode() == Some(Opcode::RETURN);
+        let ending = if is_plain_end {
+            Ending::GoesOn(None)
+        } else {
+            Ending::Returns
+        };
+        return Some((ending, jump_bytes));
+    }
+    let is_void = subject.facts.routine.result.is_none();
+    match (region.outputs_of(exit), returns, constants) {
+        ([], 0, 0) => Some((Ending::GoesOn(None), jump_bytes)),
+        ([result], 0, 0) if can_be_named(result.value_type) => Some((
+            Ending::GoesOn(Some(*result)),
+            access_bytes(result, subject) + jump_bytes,
+        )),
+        ([], 1, 0) if is_void => Some((Ending::MayReturn, JUMP_BYTES + 1)),
+        ([], 0, 1) => Some((Ending::MayReturn, JUMP_BYTES + 2)),
+        _ => None,
+    }
+}

@@ -1,0 +1,104 @@
+//! A move that could be made, and how much it is to be avoided.
+//!
+//! The unit of cost is one move. Heat counts most, so that three cold moves beat a hot one, and then parameters.
+//! Of two cold moves the larger is better, since it leaves more room; of two hot ones the smaller.
+
+use std::ops::Range;
+
+use super::call::{Call, Ending};
+use super::purpose::Purpose;
+use super::subject::Subject;
+use crate::flow::Position;
+use crate::hotspot::HUGE_METHOD_LIMIT;
+
+/// A smaller gain is not worth a method.
+pub(super) const WORTHWHILE_BYTES: u32 = 4;
+
+/// From this many runs for each call, code is hot.
+pub(super) const HOT_RUNS: f32 = 0.75;
+
+/// A new method may itself be over the limit only if it is entered at most this often for each call.
+const RARE_ENOUGH: f32 = 0.5;
+
+/// What a new method has besides the code that moves: its return, with a value.
+pub(super) const HELPER_BYTES: u32 = 3;
+
+#[derive(Debug, Clone)]
+pub(super) enum Shape {
+    /// Whole statements, or an expression on lines of its own.
+    Statements,
+    /// What a detector found.
+    Piece {
+        purpose: Purpose,
+        name: &'static str,
+        /// The other copies of a finally block.
+        copies: Vec<Range<Position>>,
+    },
+    /// The cases of a switch from one on. They go to a second switch, which the default calls.
+    LastCases { switch: usize, first_case: usize },
+    /// A key far from the others, which the default case tests for.
+    FarKey(i32),
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Candidate {
+    pub shape: Shape,
+    pub range: Range<Position>,
+    pub bytes: u32,
+    pub saved: u32,
+    /// `None` if it makes no new method.
+    pub call: Option<Call>,
+    /// The size of the new method, roughly.
+    pub helper_bytes: u32,
+    /// For each call of the method: how often the new one is called, and how often its hottest instruction runs.
+    pub entries: f32,
+    pub peak: f32,
+}
+
+/// The largest new method that makes sense for code that is entered so often.
+pub(super) fn largest_helper(entries: f32, limit: u32) -> u32 {
+    if entries <= RARE_ENOUGH {
+        limit.max(HUGE_METHOD_LIMIT)
+    } else {
+        limit
+    }
+}
+
+impl Candidate {
+    pub(super) fn makes_sense(&self, limit: u32) -> bool {
+        self.saved >= WORTHWHILE_BYTES && self.helper_bytes <= largest_helper(self.entries, limit)
+    }
+
+    pub(super) fn ranges(&self) -> impl Iterator<Item = &Range<Position>> {
+        let copies = match &self.shape {
+            Shape::Piece { copies, .. } => &copies[..],
+            _ => &[],
+        };
+        [&self.range].into_iter().chain(copies)
+    }
+
+    pub(super) fn cost(&self, subject: &Subject<'_>) -> f32 {
+        let Some(call) = self.call else {
+            return 1.0;
+        };
+        let heat = self.peak / subject.most_runs;
+        let mut cost = 1.0 + 0.05 * call.parameters as f32;
+        cost += 2.0 * (heat - 0.1).max(0.0);
+        cost += 1.5 * (heat - 0.3) * self.saved as f32 / subject.size() as f32;
+        if self.peak >= HOT_RUNS {
+            cost += 0.5;
+        }
+        if self.helper_bytes > subject.limit {
+            cost += 24.0 * self.entries;
+        }
+        if matches!(call.ending, Ending::MayReturn) {
+            cost += 0.5;
+        }
+        match self.shape {
+            // A piece has a name that says what it is.
+            Shape::Piece { .. } => cost - 0.1,
+            Shape::LastCases { .. } => cost + 0.2,
+            _ => cost,
+        }
+    }
+}

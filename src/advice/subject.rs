@@ -1,0 +1,130 @@
+//! A method as the search for moves sees it: its facts, and for each instruction its line and its heat.
+//!
+//! Positions here are those of the routine, which lacks the body's unreachable code.
+
+use std::ops::Range;
+
+use super::findings::Findings;
+use super::purpose::Purpose;
+use crate::class::{Flow, Member, Opcode};
+use crate::flow::body::Body;
+use crate::flow::{Action, Facts, Position, Symbols};
+
+/// Asserts are off, and logs are quiet unless a profile says otherwise.
+const COLD_PURPOSE: f32 = 0.001;
+
+pub(super) struct Subject<'s> {
+    pub method: &'s Member<'s>,
+    pub body: &'s Body<'s>,
+    pub findings: &'s Findings,
+    pub facts: Facts<'s>,
+    pub symbols: &'s Symbols<'s>,
+    /// The size to get within.
+    pub limit: u32,
+    pub has_profile: bool,
+    pub steps: Vec<Step>,
+    /// The runs of the hottest instruction, and at least one.
+    pub most_runs: f32,
+}
+
+/// What advice needs to know of an instruction.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    /// Jumps and returns have none: compilers give them any line.
+    pub line: Option<u16>,
+    pub purpose: Purpose,
+    /// Whether the source has nothing that stands for it.
+    pub is_generated: bool,
+    /// For each call.
+    pub runs: f32,
+}
+
+impl<'s> Subject<'s> {
+    /// Sets `steps` and `most_runs`, and gives the facts the offsets that the class file has.
+    pub(super) fn with_steps(mut self) -> Self {
+        let ops = &self.facts.routine.ops;
+        self.steps.reserve(ops.len());
+        let has_lines = self.body.lines.iter().any(|line| line.number.is_some());
+        let mut at = 0;
+        for (op, offset) in ops.iter().zip(&mut self.facts.offsets) {
+            while self.body.instructions[at].offset < op.origin {
+                at += 1;
+            }
+            *offset = op.origin.into();
+            let purpose = self.findings.purposes[at];
+            let is_idle =
+                purpose == Purpose::Assert || (purpose == Purpose::Logging && !op.is_measured);
+            let runs = if is_idle {
+                op.runs * COLD_PURPOSE
+            } else {
+                op.runs
+            };
+            self.most_runs = self.most_runs.max(runs);
+            self.steps.push(Step {
+                line: self.body.lines[at].number.filter(|_| !is_glue(&op.action)),
+                purpose,
+                is_generated: self.findings.is_generated[at]
+                    || (has_lines && self.body.lines[at].number.is_none()),
+                runs,
+            });
+        }
+        self.facts.offsets[ops.len()] = self.body.code.size();
+        self
+    }
+
+    pub(super) fn size(&self) -> u32 {
+        self.body.code.size()
+    }
+
+    pub(super) fn action(&self, position: Position) -> &'s Action {
+        &self.facts.routine.ops[position].action
+    }
+
+    /// The first position at or after an offset.
+    pub(super) fn position_at(&self, offset: u32) -> Position {
+        self.facts.offsets.partition_point(|&known| known < offset)
+    }
+
+    pub(super) fn in_body(&self, position: Position) -> Position {
+        self.body.position(self.facts.offsets[position].into())
+    }
+
+    /// A range of the body as one of the routine.
+    pub(super) fn range_of(&self, in_body: &Range<Position>) -> Range<Position> {
+        self.position_at(self.body.offset(in_body.start))
+            ..self.position_at(self.body.offset(in_body.end))
+    }
+
+    /// The runs of the hottest instruction.
+    pub(super) fn peak(&self, range: Range<Position>) -> f32 {
+        self.steps[range]
+            .iter()
+            .fold(0.0, |peak, step| peak.max(step.runs))
+    }
+
+    /// The first and the last line. The throw that a compiler adds to a switch has the line of its head, and is left out.
+    pub(super) fn lines(&self, range: Range<Position>) -> Option<(u16, u16)> {
+        let written = self.steps[range]
+            .iter()
+            .filter(|step| !step.is_generated || step.purpose != Purpose::ThrowPath);
+        let lines = written.filter_map(|step| step.line);
+        Some((lines.clone().min()?, lines.max()?))
+    }
+
+    /// Where control really goes from `position`. Compilers shorten some chains of jumps and not others.
+    pub(super) fn past_gotos(&self, mut position: Position) -> Position {
+        const LONGEST_CHAIN: usize = 8;
+        for _ in 0..LONGEST_CHAIN {
+            match *self.action(position) {
+                Action::Jump(Opcode::GOTO, target) => position = target,
+                _ => break,
+            }
+        }
+        position
+    }
+}
+
+/// Whether the instruction only joins statements together.
+pub(super) fn is_glue(action: &Action) -> bool {
+    matches!(action.flow(), Flow::Goto | Flow::Return) || action.opcode() == Some(Opcode::NOP)
+}
