@@ -82,9 +82,9 @@ impl Candidate {
             return 1.0;
         };
         let heat = self.peak / subject.most_runs;
-        let mut cost = 1.0 + 0.05 * call.parameters as f32;
+        let mut cost = 1.0 + 0.04 * call.parameters as f32;
         cost += 2.0 * (heat - 0.1).max(0.0);
-        cost += 1.5 * (heat - 0.3) * self.saved as f32 / subject.size() as f32;
+        cost += 2.0 * (heat - 0.3) * self.saved as f32 / subject.size() as f32;
         if self.peak >= HOT_RUNS {
             cost += 0.5;
         }

@@ -90,7 +90,10 @@ fn result(subject: &Subject<'_>, region: &Region, ending: Ending) -> (String, Op
             });
             let Declared { type_name, name } =
                 variable(subject, &value, target.unwrap_or(region.range.start));
-            return (type_name, Some(name));
+            return (
+                type_name,
+                Some(name).filter(|_| !subject.facts.routine.local_names.is_empty()),
+            );
         }
         Ending::GoesOn(Some(value)) if value.value_type == Type::Int => {
             int_type_given_by(subject, region.range.end - 1)

@@ -9,6 +9,9 @@ use crate::class::Error;
 use crate::flow::Growth;
 use crate::flow::selection::{self, Offer};
 
+/// Nobody makes more by hand.
+const MOST_MOVES: usize = 16;
+
 /// The cheapest moves that bring the method within the limit or, failing that, those that save most. The largest
 /// comes first.
 pub(super) fn choose(subject: &Subject<'_>) -> Result<Vec<Candidate>, Error> {
@@ -42,6 +45,7 @@ pub(super) fn choose(subject: &Subject<'_>) -> Result<Vec<Candidate>, Error> {
         }
     }
     chosen.sort_by_key(|candidate| Reverse(candidate.saved));
+    chosen.truncate(MOST_MOVES);
     Ok(chosen.into_iter().cloned().collect())
 }
 

@@ -93,10 +93,11 @@ fn describe_size(
 fn largest_cases(subject: &Subject<'_>) -> Vec<Suggestion> {
     let mut cases = Vec::new();
     for switch in &subject.findings.switches {
+        // Nothing shows where a closing default ends and the code behind its switch begins.
         let written = switch
             .cases
             .iter()
-            .filter(|case| !subject.findings.is_generated[case.code.start]);
+            .filter(|case| !case.is_default || case.code.end < switch.end);
         cases.extend(written.map(|case| (switch, case)));
     }
     cases.sort_by_key(|(_, case)| Reverse(subject.body.bytes(case.code.clone())));
