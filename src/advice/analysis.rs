@@ -100,16 +100,23 @@ impl<'a> Analysis<'a> {
         }
         let class = self.method.class();
         let mut symbols = Symbols::new(class);
-        let mut routine = flow::lift(&self.method, &self.body.code, &mut symbols)
-            .ok()?
-            .routine;
+        let mut routine = flow::lift(
+            &self.method,
+            &self.body.code,
+            self.body.instructions,
+            &mut symbols,
+        )
+        .ok()?
+        .routine;
         flow::pin(&mut routine, class);
         flow::estimate(&mut routine, self.branch_counts);
+        let origins = routine.ops.iter().map(|op| op.origin.into());
+        let offsets = origins.chain([self.body.code.size()]).collect();
         let subject = Subject {
             method: &self.method,
             body: &self.body,
             findings: &self.findings,
-            facts: Facts::new(&routine, &mut symbols).ok()?,
+            facts: Facts::new(&routine, offsets, &mut symbols).ok()?,
             symbols: &symbols,
             limit,
             has_profile: self.branch_counts.is_some(),

@@ -5,7 +5,7 @@
 
 use super::subject::Subject;
 use crate::class::{Flow, Opcode};
-use crate::flow::{Destination, Exit, Region, Type, Value, access_length};
+use crate::flow::{Destination, Exit, Growth, Position, Region, Type, Value, access_length};
 
 const CALL_BYTES: u32 = 3;
 const JUMP_BYTES: u32 = 3;
@@ -55,6 +55,25 @@ impl Call {
     }
 }
 
+/// Whether all jumps out of a run lead to one place, with at most one variable. Most runs fail this, and it takes much
+/// less time than to describe them.
+pub(super) fn could_be_called(growth: &Growth<'_, '_>, subject: &Subject<'_>) -> bool {
+    if !growth.is_closed() {
+        return false;
+    }
+    let mut targets = growth.targets().map(|target| subject.past_gotos(target));
+    let Some(first) = targets.next() else {
+        return true;
+    };
+    targets.all(|target| are_alike(first, target, subject))
+        && growth.handed_on(first).nth(1).is_none()
+}
+
+fn are_alike(target: Position, other: Position, subject: &Subject<'_>) -> bool {
+    let is_return = |target| subject.action(target).flow() == Flow::Return;
+    target == other || (is_return(target) && is_return(other))
+}
+
 fn can_be_named(value: Type) -> bool {
     !matches!(
         value,
@@ -71,7 +90,7 @@ fn access_bytes(value: &Value, subject: &Subject<'_>) -> u32 {
 
 /// The ending, and its bytes.
 fn ending(region: &Region, subject: &Subject<'_>) -> Option<(Ending, u32)> {
-    let mut onward: Option<(&Exit, usize)> = None;
+    let mut onward: Option<(&Exit, Position)> = None;
     let (mut returns, mut constants) = (0, 0);
     let mut reaches_next = false;
     for exit in &region.exits {
@@ -82,10 +101,7 @@ fn ending(region: &Region, subject: &Subject<'_>) -> Option<(Ending, u32)> {
             Destination::Jump(target) => {
                 reaches_next |= target == region.range.end;
                 let target = subject.past_gotos(target);
-                let is_return = |target| subject.action(target).flow() == Flow::Return;
-                if onward.is_some_and(|(_, known)| {
-                    known != target && !(is_return(known) && is_return(target))
-                }) {
+                if onward.is_some_and(|(_, known)| !are_alike(known, target, subject)) {
                     return None;
                 }
                 onward = Some((exit, target));

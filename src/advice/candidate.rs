@@ -17,8 +17,8 @@ pub(super) const WORTHWHILE_BYTES: u32 = 4;
 /// From this many runs for each call, code is hot.
 pub(super) const HOT_RUNS: f32 = 0.75;
 
-/// A new method may itself be over the limit only if it is entered at most this often for each call.
-const RARE_ENOUGH: f32 = 0.5;
+/// As a share of the runs of the hottest code.
+const CHEAP_HEAT: f32 = 0.3;
 
 /// What a new method has besides the code that moves: its return, with a value.
 pub(super) const HELPER_BYTES: u32 = 3;
@@ -55,18 +55,29 @@ pub(super) struct Candidate {
     pub peak: f32,
 }
 
+/// The most entries for each call at which a new method may itself be over the limit. Code that only looks as if it
+/// runs in most calls, such as the tail behind a fast path, gets the benefit of the doubt.
+pub(super) fn rare_enough(subject: &Subject<'_>) -> f32 {
+    if subject.has_profile { 0.5 } else { 0.8 }
+}
+
 /// The largest new method that makes sense for code that is entered so often.
-pub(super) fn largest_helper(entries: f32, limit: u32) -> u32 {
-    if entries <= RARE_ENOUGH {
-        limit.max(HUGE_METHOD_LIMIT)
+pub(super) fn largest_helper(entries: f32, subject: &Subject<'_>) -> u32 {
+    if entries < rare_enough(subject) {
+        subject.limit.max(HUGE_METHOD_LIMIT)
     } else {
-        limit
+        subject.limit
     }
 }
 
+/// Whether more of code that runs so often makes a better move.
+pub(super) fn is_cheap(peak: f32, subject: &Subject<'_>) -> bool {
+    peak < CHEAP_HEAT * subject.most_runs
+}
+
 impl Candidate {
-    pub(super) fn makes_sense(&self, limit: u32) -> bool {
-        self.saved >= WORTHWHILE_BYTES && self.helper_bytes <= largest_helper(self.entries, limit)
+    pub(super) fn makes_sense(&self, subject: &Subject<'_>) -> bool {
+        self.saved >= WORTHWHILE_BYTES && self.helper_bytes <= largest_helper(self.entries, subject)
     }
 
     pub(super) fn ranges(&self) -> impl Iterator<Item = &Range<Position>> {
@@ -84,7 +95,7 @@ impl Candidate {
         let heat = self.peak / subject.most_runs;
         let mut cost = 1.0 + 0.04 * call.parameters as f32;
         cost += 2.0 * (heat - 0.1).max(0.0);
-        cost += 2.0 * (heat - 0.3) * self.saved as f32 / subject.size() as f32;
+        cost += 2.0 * (heat - CHEAP_HEAT) * self.saved as f32 / subject.size() as f32;
         if self.peak >= HOT_RUNS {
             cost += 0.5;
         }

@@ -130,9 +130,7 @@ fn last_cases(
         body.spend(switch.cases.len() + switch.end - moved[0].code.start)?;
         // The new method starts by loading the key, in one byte.
         let helper_bytes = 1 + switch_bytes(keys_of(moved), 1) + code_bytes;
-        if helper_bytes > largest_helper(entries, subject.limit)
-            || kept.iter().any(is_written_default)
-        {
+        if helper_bytes > largest_helper(entries, subject) || kept.iter().any(is_written_default) {
             break;
         }
         let Some(region) = region_of(subject, growth, switch, first_case) else {
@@ -157,7 +155,7 @@ fn last_cases(
             peak: subject.peak(region.range.clone()).max(entries),
             range: region.range,
         };
-        if candidate.makes_sense(subject.limit) {
+        if candidate.makes_sense(subject) {
             next_bytes = code_bytes + code_bytes / 16;
             found.push(candidate);
         }

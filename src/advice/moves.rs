@@ -2,12 +2,18 @@
 
 use std::cmp::Reverse;
 
-use super::candidate::{Candidate, WORTHWHILE_BYTES};
+use super::candidate::{Candidate, WORTHWHILE_BYTES, rare_enough};
+use super::statements::Runs;
 use super::subject::Subject;
-use super::{cases, pieces, statements};
+use super::{cases, pieces};
 use crate::class::Error;
 use crate::flow::Growth;
 use crate::flow::selection::{self, Offer};
+use crate::hotspot::HUGE_METHOD_LIMIT;
+
+/// Code that is entered in fewer calls than this share may go to a method of any size. For other code that is the
+/// last resort.
+const RARE: f32 = 0.05;
 
 /// Nobody makes more by hand.
 const MOST_MOVES: usize = 16;
@@ -15,17 +21,34 @@ const MOST_MOVES: usize = 16;
 /// The cheapest moves that bring the method within the limit or, failing that, those that save most. The largest
 /// comes first.
 pub(super) fn choose(subject: &Subject<'_>) -> Result<Vec<Candidate>, Error> {
+    let excess = subject.size() - subject.limit;
+    // A prediction can be a few bytes out, and the next edit should not undo the gain.
+    let needed = excess + subject.limit / 64;
     let mut growth = Growth::new(&subject.facts);
     let mut found = Vec::new();
     pieces::find(subject, &mut growth, &mut found)?;
     cases::find(subject, &mut growth, &mut found)?;
-    statements::find(subject, &mut growth, &mut found)?;
-    subject.body.spend(found.len())?;
-    found.sort_by_key(|candidate| candidate.range.start);
+    let runs = Runs::new(
+        subject,
+        needed,
+        needed.min(4 * subject.limit) / (2 * MOST_MOVES as u32),
+    );
+    runs.find(&mut growth, &mut found)?;
+    if subject.limit >= HUGE_METHOD_LIMIT {
+        return Ok(select(subject, &mut found, needed));
+    }
 
-    // A prediction can be a few bytes out, and the next edit should not undo the gain.
-    let headroom = subject.limit / 64;
-    let needed = subject.size() - subject.limit + headroom;
+    runs.find_long(0.0..RARE, &mut growth, &mut found)?;
+    let chosen = select(subject, &mut found, needed);
+    if saved(&chosen) >= excess {
+        return Ok(chosen);
+    }
+    runs.find_long(RARE..rare_enough(subject), &mut growth, &mut found)?;
+    Ok(select(subject, &mut found, needed))
+}
+
+fn select(subject: &Subject<'_>, found: &mut [Candidate], needed: u32) -> Vec<Candidate> {
+    found.sort_by_key(|candidate| candidate.range.start);
     let (scattered, single): (Vec<_>, Vec<_>) = found
         .iter()
         .partition(|candidate| candidate.ranges().count() > 1);
@@ -35,31 +58,31 @@ pub(super) fn choose(subject: &Subject<'_>) -> Result<Vec<Candidate>, Error> {
         .into_iter()
         .max_by_key(|candidate| candidate.saved)
     {
-        let rank = |set: &[&Candidate]| {
+        let rank = |set: &[Candidate]| {
             let cost: f32 = set.iter().map(|candidate| candidate.cost(subject)).sum();
             (needed.saturating_sub(saved(set)), cost)
         };
-        let with_finally = complete(subject, vec![finally], &single, needed);
+        let with_finally = complete(subject, vec![finally.clone()], &single, needed);
         if rank(&with_finally) < rank(&chosen) {
             chosen = with_finally;
         }
     }
     chosen.sort_by_key(|candidate| Reverse(candidate.saved));
     chosen.truncate(MOST_MOVES);
-    Ok(chosen.into_iter().cloned().collect())
+    chosen
 }
 
-fn saved(set: &[&Candidate]) -> u32 {
+fn saved(set: &[Candidate]) -> u32 {
     set.iter().map(|candidate| candidate.saved).sum()
 }
 
 /// Adds to `chosen` the cheapest of `others` that it takes to save `needed` bytes.
-fn complete<'c>(
+fn complete(
     subject: &Subject<'_>,
-    mut chosen: Vec<&'c Candidate>,
-    others: &[&'c Candidate],
+    mut chosen: Vec<Candidate>,
+    others: &[&Candidate],
     needed: u32,
-) -> Vec<&'c Candidate> {
+) -> Vec<Candidate> {
     let still_needed = needed.saturating_sub(saved(&chosen));
     if still_needed == 0 {
         return chosen;
@@ -83,6 +106,6 @@ fn complete<'c>(
     };
     let offers: Vec<Offer> = free.iter().map(offer).collect();
     let cheapest = selection::cheapest(&offers, still_needed, WORTHWHILE_BYTES - 1);
-    chosen.extend(cheapest.into_iter().map(|number| free[number]));
+    chosen.extend(cheapest.into_iter().map(|number| free[number].clone()));
     chosen
 }

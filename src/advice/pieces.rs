@@ -19,7 +19,7 @@ pub(super) fn find(
             .body
             .spend(length + piece.ranges.len() * subject.facts.routine.catches.len())?;
         found.extend(
-            price(subject, growth, piece).filter(|candidate| candidate.makes_sense(subject.limit)),
+            price(subject, growth, piece).filter(|candidate| candidate.makes_sense(subject)),
         );
     }
     Ok(())

@@ -4,11 +4,14 @@
 //! its lines to itself, which keeps a `for` with its header and leaves out the copies of a finally block, and it must
 //! end within the scope of every variable that it starts in.
 
-use super::call::Call;
-use super::candidate::{Candidate, HELPER_BYTES, Shape, WORTHWHILE_BYTES, largest_helper};
+use std::ops::{Range, RangeInclusive};
+
+use super::call::{Call, could_be_called};
+use super::candidate::{Candidate, HELPER_BYTES, Shape, WORTHWHILE_BYTES, is_cheap};
 use super::subject::{Subject, is_glue};
 use crate::class::{Error, Flow};
 use crate::flow::{Action, Destination, Growth, Position, Region};
+use crate::hotspot::HUGE_METHOD_LIMIT;
 
 /// The code between two places where a run can start or end.
 struct Segment {
@@ -45,38 +48,97 @@ impl LineSpan {
     }
 }
 
-pub(super) fn find(
-    subject: &Subject<'_>,
-    growth: &mut Growth<'_, '_>,
-    found: &mut Vec<Candidate>,
-) -> Result<(), Error> {
-    let segments = segments(subject);
-    let mut region = Region::default();
-    for (first, segment) in segments.iter().enumerate() {
-        let start = segment.start;
-        if subject.steps[start].is_generated || is_glue(subject.action(start)) {
-            continue;
+/// The search for the runs of one method.
+pub(super) struct Runs<'r> {
+    subject: &'r Subject<'r>,
+    segments: Vec<Segment>,
+    /// Shorter runs, and the difference between starts that are closer, hardly matter.
+    grain: u32,
+    /// The bytes to save.
+    needed: u32,
+}
+
+impl<'r> Runs<'r> {
+    pub(super) fn new(subject: &'r Subject<'r>, needed: u32, grain: u32) -> Self {
+        Self {
+            subject,
+            segments: segments(subject),
+            needed,
+            grain: grain.max(2 * WORTHWHILE_BYTES),
         }
-        let most_bytes = largest_helper(subject.facts.routine.ops[start].entries, subject.limit);
+    }
+
+    /// Adds the runs that fit a method within the limit.
+    pub(super) fn find(
+        &self,
+        growth: &mut Growth<'_, '_>,
+        found: &mut Vec<Candidate>,
+    ) -> Result<(), Error> {
+        let mut next_offset = 0;
+        for (first, segment) in self.segments.iter().enumerate() {
+            let offset = self.subject.facts.offsets[segment.start];
+            if offset >= next_offset || starts_block(self.subject, segment.start) {
+                let known = found.len();
+                self.find_from(first, self.grain..=self.subject.limit, growth, found)?;
+                if found.len() > known {
+                    next_offset = offset + self.grain;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the longer runs that start a block and are entered so often for each call.
+    pub(super) fn find_long(
+        &self,
+        entries: Range<f32>,
+        growth: &mut Growth<'_, '_>,
+        found: &mut Vec<Candidate>,
+    ) -> Result<(), Error> {
+        for (first, segment) in self.segments.iter().enumerate() {
+            let is_rare = entries.contains(&self.subject.facts.routine.ops[segment.start].entries);
+            if is_rare && starts_block(self.subject, segment.start) {
+                self.find_from(first, self.subject.limit..=HUGE_METHOD_LIMIT, growth, found)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn find_from(
+        &self,
+        first: usize,
+        bytes: RangeInclusive<u32>,
+        growth: &mut Growth<'_, '_>,
+        found: &mut Vec<Candidate>,
+    ) -> Result<(), Error> {
+        let (subject, start) = (self.subject, self.segments[first].start);
+        let offsets = &subject.facts.offsets;
+        let is_too_near_end = subject.size() - offsets[start] < *bytes.start();
+        if is_too_near_end || subject.steps[start].is_generated || is_glue(subject.action(start)) {
+            return Ok(());
+        }
         let last_offset =
-            scope_end(subject, start).min(subject.facts.offsets[start].saturating_add(most_bytes));
+            scope_end(subject, start).min(offsets[start].saturating_add(*bytes.end()));
+        if last_offset - offsets[start] < *bytes.start() {
+            return Ok(());
+        }
         growth.start_at(start);
-        let (mut lines, mut peak, mut next_bytes) = (LineSpan::EMPTY, 0.0f32, 2 * WORTHWHILE_BYTES);
-        for segment in &segments[first..] {
-            if subject.facts.offsets[segment.end] > last_offset
-                || !growth.grow_to(segment.end)
-                || growth.slots_taken() > 0
-            {
+        let mut region = Region::default();
+        let (mut lines, mut peak, mut next_bytes) = (LineSpan::EMPTY, 0.0f32, 0);
+        for segment in &self.segments[first..] {
+            let end = segment.end;
+            if offsets[end] > last_offset || !growth.grow_to(end) || growth.slots_taken() > 0 {
                 break;
             }
             lines.add(segment.lines);
             peak = peak.max(segment.peak);
             // Within straight code, ends that lie close together differ little.
-            let is_due = growth.bytes() >= next_bytes || ends_block(subject, segment.end);
+            let is_due = growth.bytes() >= *bytes.start()
+                && (growth.bytes() >= next_bytes || ends_block(subject, end));
             if !is_due
-                || !growth.is_closed()
                 || !lines.has_its_lines_alone()
-                || ends_in_glue(subject, start, segment.end)
+                || ends_in_glue(subject, start, end)
+                || !could_be_called(growth, subject)
             {
                 continue;
             }
@@ -84,14 +146,21 @@ pub(super) fn find(
             if growth.describe(&mut region)
                 && let Some(candidate) = price(subject, &region, peak)
             {
-                next_bytes = candidate.bytes + candidate.bytes / 8;
+                next_bytes = candidate.bytes + self.grain.max(candidate.bytes / 8);
+                // A longer run is better only if it is cold, and then it is found from the start of its block.
+                let is_best = candidate.saved >= self.needed
+                    && (!is_cheap(peak, subject) || !starts_block(subject, start));
                 found.push(candidate);
+                if is_best {
+                    break;
+                }
             }
         }
-        let tables = subject.facts.routine.catches.len() + subject.facts.routine.local_names.len();
-        subject.body.spend((growth.end() - start + tables) / 4)?;
+        let routine = subject.facts.routine;
+        subject
+            .body
+            .spend((growth.end() - start + routine.catches.len() + routine.local_names.len()) / 4)
     }
-    Ok(())
 }
 
 fn price(subject: &Subject<'_>, region: &Region, peak: f32) -> Option<Candidate> {
@@ -107,7 +176,7 @@ fn price(subject: &Subject<'_>, region: &Region, peak: f32) -> Option<Candidate>
         entries: region.entries,
         peak,
     };
-    if candidate.makes_sense(subject.limit) && !continues_outer_loop(subject, region) {
+    if candidate.makes_sense(subject) && !continues_outer_loop(subject, region) {
         Some(candidate)
     } else {
         None
@@ -131,6 +200,14 @@ fn continues_outer_loop(subject: &Subject<'_>, region: &Region) -> bool {
             .any(|target| target == start)
     };
     !is_whole_body && region.range.clone().any(jumps_to_start)
+}
+
+fn starts_block(subject: &Subject<'_>, start: Position) -> bool {
+    start == 0
+        || subject.facts.is_join(start)
+        || subject.action(start - 1).flow() == Flow::Branch
+        || subject.facts.is_handler(start - 1)
+        || !subject.facts.can_move(start - 1)
 }
 
 fn ends_block(subject: &Subject<'_>, end: Position) -> bool {

@@ -40,17 +40,16 @@ pub(super) struct Step {
 }
 
 impl<'s> Subject<'s> {
-    /// Sets `steps` and `most_runs`, and gives the facts the offsets that the class file has.
+    /// Sets `steps` and `most_runs`.
     pub(super) fn with_steps(mut self) -> Self {
         let ops = &self.facts.routine.ops;
         self.steps.reserve(ops.len());
         let has_lines = self.body.lines.iter().any(|line| line.number.is_some());
         let mut at = 0;
-        for (op, offset) in ops.iter().zip(&mut self.facts.offsets) {
+        for op in ops {
             while self.body.instructions[at].offset < op.origin {
                 at += 1;
             }
-            *offset = op.origin.into();
             let purpose = self.findings.purposes[at];
             let is_idle =
                 purpose == Purpose::Assert || (purpose == Purpose::Logging && !op.is_measured);
@@ -68,7 +67,6 @@ impl<'s> Subject<'s> {
                 runs,
             });
         }
-        self.facts.offsets[ops.len()] = self.body.code.size();
         self
     }
 

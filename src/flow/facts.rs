@@ -32,20 +32,38 @@ pub(super) struct Point {
     pub is_handler: bool,
     pub is_join: bool,
     pub can_move: bool,
+    /// Whether it can move, only follows the one before it, only leads to the next, and starts no `try`.
+    pub is_straight: bool,
     /// The slots of the stack that it leaves untouched.
     pub floor: usize,
 }
 
+impl Point {
+    fn bind(&mut self) {
+        self.can_move = false;
+        self.is_straight = false;
+    }
+}
+
 impl<'r> Facts<'r> {
-    pub(crate) fn new(routine: &'r Routine, symbols: &mut Symbols<'_>) -> Result<Self, Flaw> {
+    /// `offsets` are those of the instructions, and then the size.
+    pub(crate) fn new(
+        routine: &'r Routine,
+        offsets: Vec<u32>,
+        symbols: &mut Symbols<'_>,
+    ) -> Result<Self, Flaw> {
         let states = States::new(routine, symbols)?;
         let catches_errors =
             |class: ClassId| class == ClassId::THROWABLE || symbols.name(class).ends_with(b"Error");
+        let points = points(routine, &states, symbols);
+        let stops: Vec<_> = (0..points.len())
+            .filter(|&position| !points[position].is_straight)
+            .collect();
         Ok(Self {
             routine,
-            variables: Variables::new(routine)?,
-            offsets: routine.offsets(),
-            points: points(routine, &states, symbols),
+            variables: Variables::new(routine, &stops)?,
+            offsets,
+            points,
             catches_errors: routine
                 .catches
                 .iter()
@@ -71,6 +89,10 @@ impl<'r> Facts<'r> {
     /// The last instruction that can jump or throw to `position`, or that position if none is behind it.
     pub(crate) fn last_source(&self, position: Position) -> Position {
         self.points[position].last_source
+    }
+
+    pub(crate) fn is_handler(&self, position: Position) -> bool {
+        self.points[position].is_handler
     }
 
     pub(crate) fn can_move(&self, position: Position) -> bool {
@@ -126,7 +148,8 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
         let floor = states
             .depth(position)
             .saturating_sub(slots_taken(&op.action, symbols));
-        let is_bound = match op.action.flow() {
+        let flow = op.action.flow();
+        let is_bound = match flow {
             Flow::Subroutine | Flow::SubroutineReturn => true,
             // All returns of a region share one way out, so they must leave the same stack.
             Flow::Return => floor > 0,
@@ -139,6 +162,7 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
             is_handler: false,
             is_join: false,
             can_move,
+            is_straight: can_move && matches!(flow, Flow::Next | Flow::Call),
             floor,
         });
     }
@@ -147,6 +171,7 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
         point.first_source = point.first_source.min(first);
         point.last_source = point.last_source.max(last);
         point.is_join = true;
+        point.is_straight = false;
     };
     for (position, op) in routine.ops.iter().enumerate() {
         for target in op.action.targets() {
@@ -158,6 +183,7 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
     }
     for catch in &routine.catches {
         points[catch.handler].is_handler = true;
+        points[catch.covered.start].is_straight = false;
     }
     bind_monitors(routine, &mut points);
     points
@@ -174,13 +200,13 @@ fn bind_monitors(routine: &Routine, points: &mut [Point]) {
         ) {
             continue;
         }
-        points[position].can_move = false;
+        points[position].bind();
         for before in (position.saturating_sub(LONGEST_COPYING)..position).rev() {
             let action = &routine.ops[before].action;
             if action.local().is_none() && action.opcode() != Some(Opcode::DUP) {
                 break;
             }
-            points[before].can_move = false;
+            points[before].bind();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Estimates how often each instruction runs for one call of its method.
 //!
 //! Each way out of a block gets a share: a measured one where a profile has it, and else one from the code's shape.
-//! A way that leaves a loop is taken less often than one that stays, and one that leads straight to a throw hardly
+//! A way that leaves a loop or returns early is taken less often than the other, and one that leads straight to a throw hardly
 //! ever. One call's worth is then let flow through the blocks again and again, which fills the loops. A block whose
 //! count follows from the profile keeps that.
 
@@ -12,6 +12,7 @@ use crate::class::Flow;
 use crate::hotspot::BranchCounts;
 
 const LEAVES_LOOP: f32 = 1.0 / 8.0;
+const RETURNS: f32 = 0.3;
 const THROWS: f32 = 0.001;
 /// Also the most turns that a loop is taken to make.
 const PASSES: usize = 24;
@@ -72,6 +73,10 @@ fn shares(
     let mut shares = vec![1.0; blocks.targets.len()];
     for block in 0..blocks.len() {
         let ways = blocks.ways(block);
+        if ways.len() < 2 {
+            continue;
+        }
+        let is_branch = routine.ops[blocks.last(block)].action.flow() == Flow::Branch;
         let weights = &mut shares[ways.clone()];
         if let Some(counts) =
             counts.and_then(|counts| measured::branch_of(routine, blocks, block, counts))
@@ -83,6 +88,11 @@ fn shares(
                     *weight = THROWS;
                 } else if depths[blocks.ranges[target].start] < depths[blocks.last(block)] {
                     *weight = LEAVES_LOOP;
+                } else if is_branch
+                    && routine.ops[blocks.last(target)].action.flow() == Flow::Return
+                    && target == block + 1
+                {
+                    *weight = RETURNS;
                 }
             }
         }

@@ -22,17 +22,16 @@ pub(crate) struct Lifted {
 pub(crate) fn lift<'a>(
     method: &Member<'a>,
     code: &Code<'a>,
+    instructions: &[Instruction],
     symbols: &mut Symbols<'a>,
 ) -> Result<Lifted, Flaw> {
-    let mut instructions = Vec::new();
-    code.decode(&mut instructions)?;
-    let places = Places::new(code, &instructions);
+    let places = Places::new(code, instructions);
     let mut routine = Routine {
         local_names: code.local_names(),
         ..Routine::default()
     };
     routine.ops.reserve(instructions.len());
-    for instruction in &instructions {
+    for instruction in instructions {
         let action = action(code, instruction, &places, symbols)?;
         routine.ops.push(Op {
             action,
@@ -66,11 +65,11 @@ pub(crate) fn lift<'a>(
     } else {
         None
     };
-    let has_subroutines = !routine.return_points().is_empty();
-    let could_be_checked =
-        !has_subroutines && (table.is_some() || !routine.joins().contains(&true));
+    let could_be_checked = || {
+        routine.return_points().is_empty() && (table.is_some() || !routine.joins().contains(&true))
+    };
     let declares_frames =
-        version >= FRAMES_REQUIRED || (version == FRAMES_ALLOWED && could_be_checked);
+        version >= FRAMES_REQUIRED || (version == FRAMES_ALLOWED && could_be_checked());
     if declares_frames {
         set_frames(
             &mut routine,

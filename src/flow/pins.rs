@@ -1,5 +1,7 @@
 //! Marks the instructions that mean something else in another method.
 
+use std::cell::OnceCell;
+
 use foldhash::HashSet;
 
 use super::routine::Routine;
@@ -7,32 +9,45 @@ use crate::class::{ClassFile, MemberRef, Opcode, access};
 
 /// Returns how many of them set a final field.
 pub(crate) fn pin(routine: &mut Routine, class: &ClassFile<'_>) -> u32 {
-    let final_fields = class
-        .fields()
-        .filter(|field| field.access() & access::FINAL != 0);
-    let final_fields: HashSet<_> = final_fields
-        .map(|field| (field.name(), field.descriptor()))
-        .collect();
+    let final_fields = OnceCell::new();
+    let is_final = |field: MemberRef<'_>| {
+        field.class == class.name()
+            && final_fields
+                .get_or_init(|| final_fields_of(class))
+                .contains(&(field.name.0, field.descriptor.0))
+    };
+    // A big method names the same few members over and over.
+    let mut known = vec![None; class.pool().slots()];
     let mut final_writes = 0;
     for op in &mut routine.ops {
-        let member = || class.pool().member(op.action.constant()?).ok();
-        match op.action.opcode() {
+        let is_write = match op.action.opcode() {
             // Old classes may set one anywhere, but the JIT then no longer takes it for a constant.
-            Some(Opcode::PUTFIELD | Opcode::PUTSTATIC) => {
-                let is_final = |field: MemberRef<'_>| {
-                    field.class == class.name()
-                        && final_fields.contains(&(field.name, field.descriptor))
-                };
-                op.is_pinned = member().is_some_and(is_final);
-                final_writes += u32::from(op.is_pinned);
-            }
-            Some(Opcode::INVOKEVIRTUAL | Opcode::INVOKESTATIC) => {
-                op.is_pinned = member().is_some_and(counts_frames)
-            }
-            _ => {}
-        }
+            Some(Opcode::PUTFIELD | Opcode::PUTSTATIC) => true,
+            Some(Opcode::INVOKEVIRTUAL | Opcode::INVOKESTATIC) => false,
+            _ => continue,
+        };
+        let index = op.action.constant().unwrap_or(0);
+        let Some(known) = known.get_mut(usize::from(index)) else {
+            continue;
+        };
+        op.is_pinned = *known.get_or_insert_with(|| match class.pool().member(index) {
+            Ok(field) if is_write => is_final(field),
+            Ok(method) => counts_frames(method),
+            Err(_) => false,
+        });
+        final_writes += u32::from(is_write && op.is_pinned);
     }
     final_writes
+}
+
+/// Their names and descriptors.
+fn final_fields_of<'c>(class: &'c ClassFile<'_>) -> HashSet<(&'c [u8], &'c [u8])> {
+    let finals = class
+        .fields()
+        .filter(|field| field.access() & access::FINAL != 0);
+    finals
+        .map(|field| (field.name().0, field.descriptor().0))
+        .collect()
 }
 
 fn counts_frames(method: MemberRef<'_>) -> bool {

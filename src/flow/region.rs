@@ -16,7 +16,7 @@ use super::facts::Facts;
 use super::op::Action;
 use super::types::{Type, values};
 use super::units::Position;
-use super::variables::Variable;
+use super::variables::{Access, USES, Variable, WRITES};
 use crate::class::{Flow, Opcode};
 
 /// A region with more ways out costs more to leave than it saves.
@@ -103,7 +103,8 @@ pub(crate) struct Growth<'f, 'r> {
     /// Those of them that are live at the start, but for `this`.
     inputs: Vec<Value>,
     written: Vec<Variable>,
-    usage: Vec<Usage>,
+    /// For each variable, the bits of all accesses to it.
+    usage: Vec<u8>,
     /// The targets outside the run.
     jumps: Vec<Position>,
     is_in_jumps: Vec<bool>,
@@ -113,13 +114,6 @@ pub(crate) struct Growth<'f, 'r> {
     /// All rows, by the start of their range.
     catches_by_start: Vec<usize>,
     next_catch: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Usage {
-    Unused,
-    Read,
-    Written,
 }
 
 impl<'f, 'r> Growth<'f, 'r> {
@@ -136,7 +130,7 @@ impl<'f, 'r> Growth<'f, 'r> {
             used: Vec::new(),
             inputs: Vec::new(),
             written: Vec::new(),
-            usage: vec![Usage::Unused; facts.variables.list.len()],
+            usage: vec![0; facts.variables.list.len().max(1)],
             jumps: Vec::new(),
             is_in_jumps: vec![false; facts.routine.ops.len() + 1],
             returns: Vec::new(),
@@ -149,7 +143,7 @@ impl<'f, 'r> Growth<'f, 'r> {
     /// Starts again with an empty run.
     pub(crate) fn start_at(&mut self, start: Position) {
         for variable in self.used.drain(..) {
-            self.usage[variable] = Usage::Unused;
+            self.usage[variable] = 0;
         }
         for target in self.jumps.drain(..) {
             self.is_in_jumps[target] = false;
@@ -217,16 +211,30 @@ impl<'f, 'r> Growth<'f, 'r> {
     }
 
     /// Adds the next instruction. Returns false if no region with this start can have it.
+    #[inline]
     pub(crate) fn grow(&mut self) -> bool {
         let position = self.range.end;
-        let Some(point) = self
-            .facts
-            .points
-            .get(position)
-            .filter(|point| point.can_move)
-        else {
+        let Some(point) = self.facts.points.get(position) else {
             return false;
         };
+        if !point.is_straight && !self.note_control(position) {
+            return false;
+        }
+        self.range.end = position + 1;
+        self.floor = self.floor.min(point.floor);
+        let access = self.facts.variables.accesses[position];
+        if access.bits & !self.usage[access.variable as usize] != 0 {
+            self.note_access(access);
+        }
+        true
+    }
+
+    /// Notes the ways into and out of the next instruction. Returns false if it cannot be added.
+    fn note_control(&mut self, position: Position) -> bool {
+        let point = &self.facts.points[position];
+        if !point.can_move {
+            return false;
+        }
         if position == self.range.start {
             // An exception must find the first instruction of its handler where the exception table says.
             if point.is_handler {
@@ -237,29 +245,19 @@ impl<'f, 'r> Growth<'f, 'r> {
         } else {
             self.last_source = self.last_source.max(point.last_source);
         }
-        self.range.end += 1;
-        self.floor = self.floor.min(point.floor);
         if std::mem::take(&mut self.is_in_jumps[position]) {
             self.jumps.retain(|&target| target != position);
         }
-        self.note_action(position);
+        self.note_exits(position);
         self.note_catches(position);
         true
     }
 
-    fn note_action(&mut self, position: Position) {
+    fn note_exits(&mut self, position: Position) {
         let action = &self.facts.routine.ops[position].action;
-        if let Some(variable) = self.facts.variables.used_at(position) {
-            if self.usage[variable] == Usage::Unused {
-                self.note_first_use(variable);
-            }
-            if action.writes_local() && self.usage[variable] != Usage::Written {
-                self.usage[variable] = Usage::Written;
-                self.written.push(variable);
-            }
-        } else if matches!(action, Action::Jump(..) | Action::Switch(_)) {
+        if matches!(action, Action::Jump(..) | Action::Switch(_)) {
             for target in action.targets() {
-                if !self.range.contains(&target)
+                if !(self.range.start..=position).contains(&target)
                     && !std::mem::replace(&mut self.is_in_jumps[target], true)
                 {
                     self.jumps.push(target);
@@ -278,8 +276,16 @@ impl<'f, 'r> Growth<'f, 'r> {
         }
     }
 
-    fn note_first_use(&mut self, variable: Variable) {
-        self.usage[variable] = Usage::Read;
+    fn note_access(&mut self, access: Access) {
+        let variable = access.variable as Variable;
+        let new_bits = access.bits & !self.usage[variable];
+        self.usage[variable] |= access.bits;
+        if new_bits & WRITES != 0 {
+            self.written.push(variable);
+        }
+        if new_bits & USES == 0 {
+            return;
+        }
         self.used.push(variable);
         let (_, slot) = self.facts.variables.list[variable];
         let is_this = slot == 0 && self.facts.has_this(self.range.start);
@@ -307,6 +313,18 @@ impl<'f, 'r> Growth<'f, 'r> {
     /// Whether nothing jumps into the middle of the run, and it has few enough ways out.
     pub(crate) fn is_closed(&self) -> bool {
         self.last_source < self.range.end && self.jumps.len() <= MOST_EXITS
+    }
+
+    /// Where the run jumps or falls to outside itself.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = Position> {
+        let next = Some(self.range.end).filter(|_| self.falls_out());
+        self.jumps.iter().copied().chain(next)
+    }
+
+    /// The variables that the run writes and that may be read at `target`.
+    pub(crate) fn handed_on(&self, target: Position) -> impl Iterator<Item = Variable> {
+        let written = self.written.iter().copied();
+        written.filter(move |&variable| self.facts.variables.is_live(variable, target))
     }
 
     /// Roughly the time that [`Self::describe`] takes.
@@ -436,7 +454,7 @@ impl<'f, 'r> Growth<'f, 'r> {
                         value_type,
                     });
                 }
-                for &variable in &self.written {
+                for variable in self.handed_on(target) {
                     if let Some(value_type) = self.facts.live_type(variable, target) {
                         region.outputs.push(Value {
                             variable: Some(variable),

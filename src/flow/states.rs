@@ -32,21 +32,21 @@ impl States {
                 machine.enter(frame);
             }
             if std::mem::take(&mut machine.has_new_locals) {
-                locals = states.keep(&machine.frame.locals)?;
+                locals = states.keep(&machine.frame.locals);
             }
             states.locals.push(locals.clone());
-            let stack = states.keep(&machine.frame.stack)?;
+            let stack = states.keep(&machine.frame.stack);
             states.stacks.push(stack);
+            within_limit(states.cells.len())?;
             machine.step(op)?;
         }
         Ok(states)
     }
 
-    fn keep(&mut self, types: &[Type]) -> Result<Range<u32>, Flaw> {
+    fn keep(&mut self, types: &[Type]) -> Range<u32> {
         let start = self.cells.len() as u32;
         self.cells.extend_from_slice(types);
-        within_limit(self.cells.len())?;
-        Ok(start..self.cells.len() as u32)
+        start..self.cells.len() as u32
     }
 
     fn list(&self, range: &Range<u32>) -> &[Type] {

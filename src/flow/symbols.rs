@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::types::{ClassId, Kind, Type};
 use crate::class::{ClassFile, Error, Opcode, Pool, Tag, descriptor};
@@ -60,6 +60,9 @@ static BY_OPCODE: std::sync::LazyLock<Vec<Effect>> = std::sync::LazyLock::new(||
     Opcode::all().map(effect).collect()
 });
 
+/// Of the classes, and of the members, that a big method names.
+const USUAL_COUNT: usize = 56;
+
 pub(crate) struct Symbols<'a> {
     pub pool: Pool<'a>,
     names: Vec<Cow<'a, [u8]>>,
@@ -76,17 +79,20 @@ impl<'a> Symbols<'a> {
             b"java/lang/Throwable",
             class.name().0,
         ];
-        let names: Vec<Cow<'a, [u8]>> = known.map(Cow::Borrowed).into();
-        let ids = (0..)
-            .zip(&names)
-            .map(|(number, name)| (name.clone(), ClassId(number)))
-            .collect();
+        let mut names = Vec::with_capacity(USUAL_COUNT);
+        names.extend(known.map(Cow::Borrowed));
+        let mut ids = HashMap::with_capacity(USUAL_COUNT);
+        ids.extend(
+            (0..)
+                .zip(&names)
+                .map(|(number, name)| (name.clone(), ClassId(number))),
+        );
         Self {
             pool: *class.pool(),
             names,
             ids,
-            effects: Vec::new(),
-            effect_ids: HashMap::default(),
+            effects: Vec::with_capacity(USUAL_COUNT),
+            effect_ids: HashMap::with_capacity(USUAL_COUNT),
         }
     }
 

@@ -5,101 +5,134 @@
 
 use super::flaw::{Flaw, within_limit};
 use super::op::Action;
-use super::routine::Routine;
+use super::routine::{Catch, Routine};
 use super::types::Kind;
 use super::units::Position;
+use crate::class::Flow;
 
 /// A position in the list of variables.
 pub(crate) type Variable = usize;
 
 const WORD_BITS: usize = u64::BITS as usize;
 
+/// What an instruction does with a variable, as bits. Loops over many instructions test these without branching.
+#[derive(Clone, Copy)]
+pub(super) struct Access {
+    /// Any, if there are no bits.
+    pub variable: u32,
+    pub bits: u8,
+}
+
+pub(super) const USES: u8 = 1;
+pub(super) const WRITES: u8 = 2;
+const READS: u8 = 4;
+
 pub(crate) struct Variables {
     pub list: Vec<(Kind, u16)>,
-    /// The variable that each instruction uses.
-    used: Vec<Option<u32>>,
+    /// One for each instruction.
+    pub(super) accesses: Vec<Access>,
     words: usize,
     /// A set of `words` words for each position.
     live: Vec<u64>,
 }
 
 impl Variables {
-    pub(crate) fn new(routine: &Routine) -> Result<Self, Flaw> {
+    /// `stops` are in order, and include the handlers and all instructions that do more than lead to the next.
+    pub(super) fn new(routine: &Routine, stops: &[Position]) -> Result<Self, Flaw> {
         let mut list = Vec::new();
-        let mut by_slot = vec![[None; Kind::ALL.len()]; routine.slots()];
-        let mut used = Vec::with_capacity(routine.ops.len());
+        let mut by_slot = Vec::new();
+        let mut accesses = Vec::with_capacity(routine.ops.len());
         for op in &routine.ops {
-            used.push(op.action.local().map(|(kind, slot)| {
-                *by_slot[usize::from(slot)][kind as usize].get_or_insert_with(|| {
-                    list.push((kind, slot));
-                    list.len() as u32 - 1
-                })
-            }));
+            let Some((kind, slot)) = op.action.local() else {
+                accesses.push(Access {
+                    variable: 0,
+                    bits: 0,
+                });
+                continue;
+            };
+            if by_slot.len() <= usize::from(slot) {
+                by_slot.resize(usize::from(slot) + 1, [None; Kind::ALL.len()]);
+            }
+            let variable = *by_slot[usize::from(slot)][kind as usize].get_or_insert_with(|| {
+                list.push((kind, slot));
+                list.len() as u32 - 1
+            });
+            let bits = match op.action {
+                Action::Store(..) => USES | WRITES,
+                Action::Increment(..) => USES | READS | WRITES,
+                _ => USES | READS,
+            };
+            accesses.push(Access { variable, bits });
         }
         let words = list.len().div_ceil(WORD_BITS).max(1);
         let mut variables = Self {
             list,
-            used,
+            accesses,
             words,
             live: vec![0; words * routine.ops.len()],
         };
+        let is_call = |&stop: &Position| routine.ops[stop].action.flow() == Flow::Subroutine;
+        let return_points: Vec<_> = stops
+            .iter()
+            .copied()
+            .filter(is_call)
+            .map(|call| call + 1)
+            .collect();
+        let mut by_handler: Vec<_> = routine.catches.iter().collect();
+        by_handler.sort_by_key(|catch| catch.handler);
         let mut steps = 0;
-        while variables.spread(routine) {
-            steps += words * (routine.ops.len() + routine.coverage());
-            within_limit(steps / 4)?;
+        for word in 0..words {
+            while variables.spread(word, routine, stops, &return_points, &by_handler) {
+                steps += routine.ops.len() + routine.coverage();
+                within_limit(steps / 4)?;
+            }
         }
         Ok(variables)
     }
 
-    /// One pass from the end to the start. Returns whether another could find more.
-    fn spread(&mut self, routine: &Routine) -> bool {
-        let return_points = routine.return_points();
+    /// One pass from the end to the start, for one word of the sets. Returns whether another could find more.
+    fn spread(
+        &mut self,
+        word: usize,
+        routine: &Routine,
+        stops: &[Position],
+        return_points: &[Position],
+        by_handler: &[&Catch],
+    ) -> bool {
         let mut has_grown = false;
         let mut has_jump_back = !return_points.is_empty();
-        let mut by_handler: Vec<_> = routine.catches.iter().collect();
-        by_handler.sort_by_key(|catch| catch.handler);
-        for word in 0..self.words {
-            let mut waiting = by_handler.iter().rev().peekable();
-            for (position, op) in routine.ops.iter().enumerate().rev() {
+        let mut handlers = by_handler.iter().rev().peekable();
+        let mut stops = stops.iter().rev().peekable();
+        let mut live = 0;
+        for position in (0..routine.ops.len()).rev() {
+            let is_stop = stops.next_if(|&&stop| stop == position).is_some();
+            if is_stop {
                 let at = |position: Position| self.live[position * self.words + word];
-                let mut live = if op.action.falls_through() {
-                    at(position + 1)
-                } else {
-                    0
-                };
-                match &op.action {
-                    Action::Jump(..) | Action::Switch(_) => {
-                        for target in op.action.targets() {
-                            has_jump_back |= target <= position;
-                            live |= at(target);
-                        }
-                    }
-                    Action::Ret(_) => {
-                        live = return_points
-                            .iter()
-                            .fold(live, |live, &point| live | at(point))
-                    }
-                    _ => {}
+                let action = &routine.ops[position].action;
+                if matches!(action, Action::Ret(_)) {
+                    live = return_points
+                        .iter()
+                        .fold(0, |live, &point| live | at(point));
+                } else if !action.falls_through() {
+                    live = 0;
                 }
-                if let Some(variable) = self
-                    .used_at(position)
-                    .filter(|variable| variable / WORD_BITS == word)
-                {
-                    let bit = 1 << (variable % WORD_BITS);
-                    live = if matches!(op.action, Action::Store(..)) {
-                        live & !bit
-                    } else {
-                        live | bit
-                    };
+                for target in action.targets() {
+                    has_jump_back |= target <= position;
+                    live |= at(target);
                 }
-                has_grown |= self.add(position, word, live);
-                // A handler mostly stands behind what it covers, which this pass has yet to reach.
-                while let Some(catch) = waiting.next_if(|catch| catch.handler == position) {
-                    has_jump_back |= catch.covered.end > position;
-                    let live = self.live[position * self.words + word];
-                    for covered in catch.covered.clone() {
-                        has_grown |= self.add(covered, word, live);
-                    }
+            }
+            let Access { variable, bits } = self.accesses[position];
+            let is_in_word = variable as usize / WORD_BITS == word;
+            let bit_if = |wanted: u8| {
+                u64::from(is_in_word & (bits & wanted != 0)) << (variable as usize % WORD_BITS)
+            };
+            has_grown |= self.add(position, word, live & !bit_if(WRITES) | bit_if(READS));
+            live = self.live[position * self.words + word];
+            // A handler mostly stands behind what it covers, which this pass has yet to reach.
+            while is_stop && let Some(catch) = handlers.next_if(|catch| catch.handler == position) {
+                has_jump_back |= catch.covered.end > position;
+                for covered in catch.covered.clone() {
+                    has_grown |= self.add(covered, word, live);
                 }
             }
         }
@@ -114,7 +147,12 @@ impl Variables {
     }
 
     pub(crate) fn used_at(&self, position: Position) -> Option<Variable> {
-        self.used[position].map(|variable| variable as usize)
+        let Access { variable, bits } = self.accesses[position];
+        if bits == 0 {
+            None
+        } else {
+            Some(variable as usize)
+        }
     }
 
     /// Whether the value that `variable` has before `position` may be read.

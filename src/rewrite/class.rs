@@ -11,8 +11,8 @@ use super::refusal::Refusal;
 use super::split::Splitter;
 use super::workshop::Workshop;
 use crate::class::write::{NewMethod, write_class};
-use crate::class::{ClassFile, Index, Lines, Member, access};
-use crate::flow::{self, KnownSubtypes, Lifted, Symbols};
+use crate::class::{ClassFile, Code, Index, Lines, Member, access};
+use crate::flow::{self, Flaw, KnownSubtypes, Lifted, Symbols};
 use crate::hotspot::BranchCounts;
 
 /// The first class version in which an interface can have private methods.
@@ -188,12 +188,22 @@ impl Attempt {
     }
 }
 
+fn lift<'a>(
+    method: &Member<'a>,
+    code: &Code<'a>,
+    symbols: &mut Symbols<'a>,
+) -> Result<Lifted, Flaw> {
+    let mut instructions = Vec::new();
+    code.decode(&mut instructions)?;
+    flow::lift(method, code, &instructions, symbols)
+}
+
 fn is_valid<'a>(method: &Member<'a>, subtypes: &KnownSubtypes, symbols: &mut Symbols<'a>) -> bool {
     let Some(code) = method.code() else {
         return false;
     };
-    let verified = flow::lift(method, &code, symbols)
-        .and_then(|lifted| flow::verify(&lifted.routine, symbols));
+    let verified =
+        lift(method, &code, symbols).and_then(|lifted| flow::verify(&lifted.routine, symbols));
     verified.is_ok_and(|verified| subtypes.prove(&verified, symbols))
 }
 
@@ -215,7 +225,7 @@ fn split_method<'a>(
     let Lifted {
         mut routine,
         declares_frames,
-    } = flow::lift(method, &code, &mut workshop.symbols)?;
+    } = lift(method, &code, &mut workshop.symbols)?;
     let verified = flow::verify(&routine, &mut workshop.symbols)?;
     let subtypes = KnownSubtypes::new(&verified, &workshop.symbols);
     let final_writes = flow::pin(&mut routine, class);

@@ -85,7 +85,7 @@ impl Splitter<'_, '_> {
         largest_helper: u32,
         retries: usize,
     ) -> Result<Round, Refusal> {
-        let facts = Facts::new(routine, &mut self.workshop.symbols)?;
+        let facts = Facts::new(routine, routine.offsets(), &mut self.workshop.symbols)?;
         let loop_depths = loop_depths(routine);
         let needed = facts.size() - goal;
         let mut search = Search {
