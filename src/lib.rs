@@ -53,5 +53,6 @@ pub mod report;
 pub mod rewrite;
 pub mod scan;
 pub mod scratch;
+mod source;
 mod tally;
 pub mod typos;

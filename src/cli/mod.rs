@@ -103,6 +103,7 @@ fn request(common: &Common, output: &Output, interrupt: Interrupt) -> Request {
         top: common.top,
         outputs: output.file().into_iter().collect(),
         report_needs_stdout: output.needs_stdout(),
+        ignores_digest: !output.shows_digest(),
         interrupt,
         ..Request::default()
     }

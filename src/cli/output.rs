@@ -59,6 +59,10 @@ impl Output {
         self.format == Format::Sarif
     }
 
+    pub(super) fn shows_digest(&self) -> bool {
+        self.format == Format::Table
+    }
+
     /// A table on a terminal can follow a program's own output.
     pub(super) fn needs_stdout(&self) -> bool {
         matches!(self.target, Target::Stdout)

@@ -12,7 +12,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::rows::write_rows;
 use super::style::Style;
 use crate::report::text::printable;
-use crate::report::{Cell, Column, Kind, Report, Table};
+use crate::report::{Cell, Column, DigestLine, Kind, Report, Table};
 
 const GAP: &str = "  ";
 const BOLD: &str = "\x1b[1m";
@@ -35,11 +35,13 @@ pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::
         return write_table(table, style, out);
     }
     for line in &report.digest {
-        let line = printable(line);
-        match style.terminal_width {
-            Some(window) => writeln!(out, "{}", wrap(&line, window))?,
-            None => writeln!(out, "{line}")?,
-        }
+        let text = printable(line.text()).into_owned();
+        let fitted = match (line, style.terminal_width) {
+            (DigestLine::Prose(_), Some(window)) => wrap(&text, window),
+            (DigestLine::Code(_), Some(window)) => cut(text, window, Kind::Text),
+            (_, None) => text,
+        };
+        writeln!(out, "{fitted}")?;
     }
     Ok(())
 }

@@ -61,6 +61,11 @@ impl Zip {
         self.contents(entry, Kind::Class)
     }
 
+    /// A file that people write. The caller has a limit of its own, below that of a class.
+    pub(crate) fn text_file(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        self.contents(entry, Kind::Class)
+    }
+
     fn contents(&self, entry: &Entry, limit_of: Kind) -> io::Result<Vec<u8>> {
         limit_of.admit(entry.inflated)?;
         Ok(Buffers::default().owned_contents(&self.source, entry)?)

@@ -16,7 +16,7 @@ use crate::hotspot::{FREQ_INLINE_SIZE, HUGE_METHOD_LIMIT, Verdict};
 use crate::input::Problem;
 use crate::replace::replace;
 use crate::report::text::agreeing;
-use crate::report::{Priority, Report, Role, Table};
+use crate::report::{DigestLine, Priority, Report, Role, Table};
 use crate::scan::Initializers;
 
 /// Fail with exit 1 if a method is over its limit
@@ -227,7 +227,7 @@ impl Options {
         if failed == 0
             && let Some(failure) = &context.messages.failure
         {
-            report.digest = vec![format!("No method is over its limit, but {failure}.")];
+            report.digest = vec![format!("No method is over its limit, but {failure}.").into()];
         }
         if self.baseline.is_some() {
             report = report.count(total - failed, "allowed by the baseline");
@@ -275,7 +275,8 @@ impl Options {
         let next = gate::merged(today, &unscanned);
         replace(path, |out| baseline::write(&next, out)).map_err(|error| Error::at(path, error))?;
         let report = self.update_report(path, &Counts::between(&setup.known, &next), found.classes);
-        context.messages.notes.push(report.digest.join(" "));
+        let sentences: Vec<_> = report.digest.iter().map(DigestLine::text).collect();
+        context.messages.notes.push(sentences.join(" "));
         Ok(report)
     }
 
@@ -293,8 +294,9 @@ impl Options {
             format!(
                 "{} now holds {recorded} {methods} over the limit.",
                 path.display()
-            ),
-            format!("{added} added, {changed} changed, {removed} removed, {kept} kept."),
+            )
+            .into(),
+            format!("{added} added, {changed} changed, {removed} removed, {kept} kept.").into(),
         ];
         report
             .count(recorded, "methods recorded")
@@ -307,9 +309,13 @@ impl Options {
     fn report(&self, violations: Vec<Violation>, classes: u64) -> Report {
         let count = violations.len() as u64;
         let digest = if violations.is_empty() {
-            vec!["No method fails the check.".to_owned()]
+            vec!["No method fails the check.".to_owned().into()]
         } else {
-            violations.par_iter().flat_map_iter(digest_lines).collect()
+            violations
+                .par_iter()
+                .flat_map_iter(digest_lines)
+                .map(DigestLine::Prose)
+                .collect()
         };
         let table = violations_table(violations, self.source_root.as_slice().into());
         let report = Report {

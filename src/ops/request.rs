@@ -20,6 +20,8 @@ pub struct Request {
     pub outputs: Vec<PathBuf>,
     /// Whether the report goes to stdout for a program to read, so that nothing else may.
     pub report_needs_stdout: bool,
+    /// Whether the format has no use for a digest, which then need not be complete.
+    pub ignores_digest: bool,
     /// Ctrl-C, for a recording.
     pub interrupt: Interrupt,
     /// Counters for another thread to watch.
@@ -32,6 +34,15 @@ impl Request {
         self.table.is_some() || !self.columns.is_empty()
     }
 
+    /// Whether the digest takes the place of the tables.
+    pub(super) fn shows_digest(&self) -> bool {
+        !self.ignores_digest && !self.is_narrowed()
+    }
+
+    fn is_narrowed(&self) -> bool {
+        self.has_names() || self.top.is_some()
+    }
+
     /// How many rows of a command's first table, `name`, will be shown. `None` is all.
     pub(super) fn rows_wanted(&self, name: &str) -> Option<usize> {
         match &self.table {
@@ -42,7 +53,7 @@ impl Request {
 
     /// Cuts the report down to the table, rows and columns that were asked for.
     pub(super) fn narrow(&self, report: &mut Report) -> Result<(), UnknownName> {
-        if self.has_names() || self.top.is_some() {
+        if self.is_narrowed() {
             report.digest.clear();
         }
         if let Some(name) = &self.table {

@@ -18,8 +18,8 @@ pub struct Report {
     pub subject: String,
     /// How many tables after the first are read together with it.
     pub companions: usize,
-    /// The same as lines of text, which an aligned table shows in their place. Indents are kept in wrapping.
-    pub digest: Vec<String>,
+    /// The same as lines of text, which an aligned table shows in their place.
+    pub digest: Vec<DigestLine>,
     /// Whether each row of the first table fails a build.
     pub is_gate: bool,
     /// Pictures, for the formats that can draw.
@@ -28,6 +28,29 @@ pub struct Report {
     pub terms: Vec<Term>,
     /// What to do next. Backticks mark code.
     pub advice: &'static str,
+}
+
+/// A line of a digest, by what becomes of it in a narrow window.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DigestLine {
+    /// It is wrapped, and keeps its indent.
+    Prose(String),
+    /// It is cut, to stay aligned with the lines around it.
+    Code(String),
+}
+
+impl From<String> for DigestLine {
+    fn from(text: String) -> Self {
+        Self::Prose(text)
+    }
+}
+
+impl DigestLine {
+    /// All of its text.
+    pub fn text(&self) -> &str {
+        let (Self::Prose(text) | Self::Code(text)) = self;
+        text
+    }
 }
 
 /// A word that a reader may not know.

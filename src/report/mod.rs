@@ -11,6 +11,6 @@ pub mod text;
 pub use cell::Cell;
 pub use chart::{Bin, Chart, Histogram, Treemap};
 pub use column::{Column, Kind, Priority, Role};
-pub use document::{Report, Term};
+pub use document::{DigestLine, Report, Term};
 pub use names::UnknownName;
 pub use table::{Table, TableBuilder};

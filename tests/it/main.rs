@@ -42,6 +42,7 @@ mod rule;
 mod run;
 mod runs;
 mod sarif;
+mod source_view;
 #[cfg(target_os = "linux")]
 mod stress;
 #[cfg(unix)]

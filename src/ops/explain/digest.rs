@@ -1,15 +1,37 @@
 //! The explanation of a method as lines of text, for a terminal.
 
+use super::sources;
 use crate::class::descriptor;
 use crate::hotspot::Verdict;
 use crate::remedy;
+use crate::report::DigestLine;
 use crate::scan::MethodRow;
+use crate::source::Lookup;
 use crate::tally::explain::explained::{Explained, PurposeBytes};
 
 /// The share that one character of a bar stands for.
 const PERCENT_IN_BLOCK: f64 = 4.0;
 
-pub(super) fn lines(explained: &Explained, limit: u32) -> Vec<String> {
+pub(super) fn lines(explained: &Explained, limit: u32, source: &Lookup) -> Vec<DigestLine> {
+    let mut lines: Vec<_> = overview(explained, limit)
+        .into_iter()
+        .map(DigestLine::Prose)
+        .collect();
+    let mut needs_gap = true;
+    for suggestion in &explained.plan.suggestions {
+        if needs_gap {
+            lines.push(String::new().into());
+        }
+        lines.push(format!("  - {}", suggestion.text).into());
+        let snippet = sources::of_move(explained, suggestion, source);
+        needs_gap = !snippet.is_empty();
+        lines.extend(snippet);
+    }
+    lines.extend(sources::refusal(source).map(DigestLine::Prose));
+    lines
+}
+
+fn overview(explained: &Explained, limit: u32) -> Vec<String> {
     let method = &explained.method;
     let parameters = descriptor::parameters(method.descriptor(), ", ");
     let mut lines = vec![
@@ -29,12 +51,6 @@ pub(super) fn lines(explained: &Explained, limit: u32) -> Vec<String> {
             "  {:<12} {bytes:>5} {percent:>3}%  {bar}",
             purpose.label()
         ));
-    }
-    if !explained.plan.suggestions.is_empty() {
-        lines.push(String::new());
-    }
-    for suggestion in &explained.plan.suggestions {
-        lines.push(format!("  - {}", suggestion.text));
     }
     lines
 }

@@ -2,11 +2,14 @@
 
 mod digest;
 mod find;
+mod snippet;
+mod sources;
 mod tables;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use self::sources::Sources;
 use crate::hotspot::FREQ_INLINE_SIZE;
 use crate::ops::command::Command;
 use crate::ops::context::Context;
@@ -36,6 +39,10 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub jit: Vec<PathBuf>,
 
+    /// Look for the source in this folder, jar or zip too; can be repeated
+    #[arg(long, value_name = "PATH")]
+    pub source_root: Vec<PathBuf>,
+
     /// What to scan.
     #[command(flatten)]
     pub inputs: Inputs,
@@ -43,10 +50,11 @@ pub struct Options {
 
 impl Command for Options {
     fn empty_report(&self) -> Report {
-        report(Vec::new(), self.freq_inline)
+        report(Vec::new(), self.freq_inline, Sources::default())
     }
 
     fn run(&self, context: &mut Context) -> Result<Report, Error> {
+        let sources = Sources::new(context, &self.source_root)?;
         let profile = logs::read_branch_profile(context, &self.jit)?;
         let found = find::closest(
             context,
@@ -60,11 +68,11 @@ impl Command for Options {
                 C2 logs them only for a method of this size that it compiles";
             context.messages.warnings.push(warning.to_owned());
         }
-        Ok(report(found, self.freq_inline))
+        Ok(report(found, self.freq_inline, sources))
     }
 }
 
-fn report(mut methods: Vec<Explained>, asked: Option<u32>) -> Report {
+fn report(mut methods: Vec<Explained>, asked: Option<u32>, mut sources: Sources) -> Report {
     let limit = asked.unwrap_or(FREQ_INLINE_SIZE);
     methods.sort_unstable_by(|a, b| largest_first(&a.method, &b.method));
     let methods: Vec<_> = methods.into_iter().map(Arc::new).collect();
@@ -81,9 +89,15 @@ fn report(mut methods: Vec<Explained>, asked: Option<u32>) -> Report {
     report.companions = 2;
     for explained in &methods {
         if !report.digest.is_empty() {
-            report.digest.push(String::new());
+            report.digest.push(String::new().into());
         }
-        report.digest.extend(digest::lines(explained, limit));
+        let source = sources.look_up(explained);
+        report
+            .digest
+            .extend(digest::lines(explained, limit, &source));
+    }
+    if let Some(remark) = sources.closing_remark() {
+        report.digest.extend([String::new().into(), remark.into()]);
     }
     report
 }

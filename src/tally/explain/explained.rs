@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::advice::{Breakdown, Plan, Purpose};
+use crate::advice::{Breakdown, Place, Plan, Purpose, Suggestion};
 use crate::class::{self, Instruction};
 use crate::hotspot::FREQ_INLINE_SIZE;
 use crate::jit::BranchProfile;
 use crate::remedy;
 use crate::scan::{Method, MethodRow};
+use crate::source::Evidence;
 
 /// A method with its bytes by purpose, the moves that would shrink it, and its code.
 pub(crate) struct Explained {
@@ -20,6 +21,8 @@ pub(crate) struct Explained {
     pub has_profile: bool,
     pub plan: Plan,
     pub listing: Vec<ListedInstruction>,
+    /// What its source must be like. Only for a method with a move to show in it.
+    pub evidence: Option<Evidence>,
 }
 
 #[derive(Clone)]
@@ -81,6 +84,7 @@ impl Explained {
             breakdown: analysis.breakdown(),
             target,
             has_profile: counts.is_some(),
+            evidence: evidence(method, &plan, &listing),
             plan,
             listing,
         })
@@ -124,4 +128,22 @@ impl Explained {
         }
         lines.into_values().collect()
     }
+}
+
+fn evidence(method: &Method<'_>, plan: &Plan, listing: &[ListedInstruction]) -> Option<Evidence> {
+    let is_shown = |suggestion: &Suggestion| {
+        suggestion.is_move() && matches!(suggestion.place, Some(Place::Lines(_)))
+    };
+    if !plan.suggestions.iter().any(is_shown) {
+        return None;
+    }
+    let code = listing.iter().filter_map(|listed| {
+        let is_inlined = listed.purpose == Some(Purpose::Inlined);
+        Some((&listed.instruction, listed.line?, is_inlined))
+    });
+    Some(Evidence::gather(
+        method.class.file.pool(),
+        &method.code,
+        code,
+    ))
 }
