@@ -39,7 +39,7 @@ pub(super) fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::
         let fitted = match (line, style.terminal_width) {
             (DigestLine::Prose(_), Some(window)) => wrap(&text, window),
             (DigestLine::Code(_), Some(window)) => cut(text, window, Kind::Text),
-            (_, None) => text,
+            (DigestLine::Link(_), _) | (_, None) => text,
         };
         writeln!(out, "{fitted}")?;
     }

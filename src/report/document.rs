@@ -37,6 +37,8 @@ pub enum DigestLine {
     Prose(String),
     /// It is cut, to stay aligned with the lines around it.
     Code(String),
+    /// It is left whole, to be clicked or copied.
+    Link(String),
 }
 
 impl From<String> for DigestLine {
@@ -48,7 +50,7 @@ impl From<String> for DigestLine {
 impl DigestLine {
     /// All of its text.
     pub fn text(&self) -> &str {
-        let (Self::Prose(text) | Self::Code(text)) = self;
+        let (Self::Prose(text) | Self::Code(text) | Self::Link(text)) = self;
         text
     }
 }

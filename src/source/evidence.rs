@@ -2,13 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::class::{self, Code, Instruction, LocalName, Opcode, Pool, Tag};
+use crate::class::{self, Code, Instruction, LocalName, Opcode, Tag, Utf8};
+use crate::scan::Method;
 
 /// Members that compilers use where the source does not name them.
 const IMPLIED: &str = "append toString valueOf iterator hasNext next close addSuppressed hashCode equals ordinal \
     getClass requireNonNull desiredAssertionStatus TYPE clone booleanValue byteValue charValue shortValue intValue \
     longValue floatValue doubleValue StringBuilder StringBuffer AssertionError MatchException \
     IncompatibleClassChangeError";
+
+/// The classes that Kotlin and Scala call behind the scenes.
+const RUNTIMES: [&str; 7] = [
+    "kotlin/jvm/internal/",
+    "scala/runtime/",
+    "scala/Function",
+    "scala/Tuple",
+    "scala/Predef",
+    "scala/MatchError",
+    "scala/xml/",
+];
 
 /// The lines that have code, each with the words to expect on it.
 #[derive(Default)]
@@ -20,17 +32,27 @@ pub(crate) struct Evidence {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Clue {
     pub word: String,
-    /// Whether Java source cannot give this code without the word.
-    pub is_firm: bool,
+    pub strength: Strength,
+}
+
+/// Where Java source must have the word of a clue.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Strength {
+    /// Nowhere: the same code can be written without it.
+    Possible,
+    InStatement,
+    /// A call has its own line, except with old compilers, which give it the first line of its statement.
+    OnLine,
 }
 
 impl Evidence {
     /// `code` has each instruction with its line, and whether it was inlined from elsewhere.
     pub(crate) fn gather<'a>(
-        pool: &Pool<'_>,
-        body: &Code<'_>,
+        method: &Method<'_>,
         code: impl Iterator<Item = (&'a Instruction, u16, bool)>,
     ) -> Self {
+        let pool = method.class.file.pool();
+        let body = &method.code;
         let mut locals = body.local_names();
         locals.sort_by_key(|local| (local.slot, local.start));
         let mut evidence = Self::default();
@@ -41,7 +63,7 @@ impl Evidence {
             }
             // A damaged constant is only one clue less.
             if let Some(index) = body.constant(instruction) {
-                clues.extend(constant(pool, index, instruction.opcode).unwrap_or_default());
+                clues.extend(constant(method, index, instruction.opcode).unwrap_or_default());
             }
             if let Some(local) = variable(&locals, body, instruction)
                 && let Ok(name) = pool.utf8(local.name)
@@ -65,20 +87,31 @@ impl Evidence {
 }
 
 impl Clue {
-    fn weak(word: &str) -> Self {
-        Self {
-            word: word.to_owned(),
-            is_firm: false,
-        }
+    fn new(word: &str, strength: Strength) -> Self {
+        let word = word.to_owned();
+        Self { word, strength }
     }
 
-    fn name(name: &str) -> Self {
-        let is_implied = name.contains(['$', '<']) || IMPLIED.split(' ').any(|word| word == name);
-        Self {
-            word: name.to_owned(),
-            is_firm: !is_implied,
-        }
+    fn weak(word: &str) -> Self {
+        Self::new(word, Strength::Possible)
     }
+
+    pub(super) fn is_firm(&self) -> bool {
+        self.strength != Strength::Possible
+    }
+}
+
+/// Whether a compiler may use this name of a class, or in a class, where the source does not.
+fn is_implied(method: &Method<'_>, class: Utf8<'_>, name: &str) -> bool {
+    // An enum makes and lists its constants there.
+    let initializes_own =
+        method.member.name().0 == b"<clinit>" && class == method.class.file.name();
+    initializes_own
+        || name.contains(['$', '<'])
+        || IMPLIED.split(' ').any(|word| word == name)
+        || RUNTIMES
+            .iter()
+            .any(|runtime| class.0.starts_with(runtime.as_bytes()))
 }
 
 /// The names and numbers in a text.
@@ -87,17 +120,32 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-fn constant(pool: &Pool<'_>, index: u16, opcode: Opcode) -> Result<Option<Clue>, class::Error> {
+fn constant(method: &Method<'_>, index: u16, opcode: Opcode) -> Result<Option<Clue>, class::Error> {
+    let pool = method.class.file.pool();
     Ok(match pool.tag(index)? {
-        Tag::Fieldref | Tag::Methodref | Tag::InterfaceMethodref => {
-            Some(Clue::name(&pool.member(index)?.name.decode()))
+        tag @ (Tag::Fieldref | Tag::Methodref | Tag::InterfaceMethodref) => {
+            let member = pool.member(index)?;
+            let name = member.name.decode();
+            let strength = if is_implied(method, member.class, &name) {
+                Strength::Possible
+            } else if tag == Tag::Fieldref {
+                Strength::InStatement
+            } else {
+                Strength::OnLine
+            };
+            Some(Clue::new(&name, strength))
         }
         Tag::Class if matches!(opcode, Opcode::NEW | Opcode::INSTANCEOF) => {
-            let class = pool.class(index)?.decode();
+            let class = pool.class(index)?;
+            let path = class.decode();
+            let name = path.rsplit(['/', '$']).next().unwrap_or_default();
             // Local and anonymous classes are numbered.
-            let name = class.rsplit(['/', '$']).next();
-            name.filter(|name| name.starts_with(char::is_alphabetic))
-                .map(Clue::name)
+            let is_named = name.starts_with(char::is_alphabetic) && !path.starts_with('[');
+            if is_named && !is_implied(method, class, name) {
+                Some(Clue::new(name, Strength::InStatement))
+            } else {
+                Some(Clue::weak(name))
+            }
         }
         // The source may have the name of a constant in its place.
         Tag::String => {

@@ -10,14 +10,14 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::evidence::{Clue, Evidence, words};
+use super::evidence::{Clue, Evidence, Strength, words};
 use super::text::Text;
 
 /// How far up and down a better match is looked for. Farther away, the names are missed.
 const FARTHEST_SHIFT: isize = 8;
 
 /// A stretch is out of place if a shift finds this many more clues than it loses. Fewer can be chance.
-const SHIFT_GAIN: isize = 4;
+const SHIFT_GAIN: isize = 3;
 
 /// In Java, one name in so many may be missing.
 const NAMES_FOR_A_MISS: usize = 40;
@@ -26,7 +26,7 @@ const OPERATORS: [&str; 11] = ["+", "-", "*", "/", "%", "<", ">", "&", "|", "^",
 
 pub(super) fn fits(text: &Text, evidence: &Evidence) -> bool {
     let is_blank = |line: &usize| text.code(*line).is_empty();
-    if evidence.lines.keys().any(is_blank) {
+    if evidence.lines.keys().any(is_blank) || starts_inside_array(text, evidence) {
         return false;
     }
     let index = Index::new(text, evidence);
@@ -35,11 +35,19 @@ pub(super) fn fits(text: &Text, evidence: &Evidence) -> bool {
         && shifts.all(|shift| is_better_than_shifted(text, evidence, &index, shift))
 }
 
+/// An array is made before its elements. A table of constants may have no other line to go by.
+fn starts_inside_array(text: &Text, evidence: &Evidence) -> bool {
+    evidence.lines.keys().any(|&line| {
+        let before = *text.statement(line).start()..line;
+        text.is_in_array(line) && evidence.lines.range(before).next().is_none()
+    })
+}
+
 fn has_names(text: &Text, evidence: &Evidence, index: &Index) -> bool {
     let mut names = 0;
     let mut missing = 0;
     for (&line, clues) in &evidence.lines {
-        for clue in clues.iter().filter(|clue| clue.is_firm) {
+        for clue in clues.iter().filter(|clue| clue.is_firm()) {
             names += 1;
             if !index.has(clue, text.statement(line)) {
                 missing += 1;
@@ -59,13 +67,16 @@ fn is_better_than_shifted(text: &Text, evidence: &Evidence, index: &Index, shift
     let mut stretch_gain = 0;
     for (&line, clues) in &evidence.lines {
         let shifted = line.saturating_add_signed(shift);
+        let statement = text.statement(line);
         let mut gain = 0;
         for clue in clues {
             let is_here = index.has(clue, line..=line);
             let is_there = index.has(clue, shifted..=shifted);
+            let is_exact = clue.strength == Strength::OnLine && line > *statement.start();
+            let is_in_place = is_here || (!is_exact && index.has(clue, statement.clone()));
             if is_here && !is_there {
                 gain -= 1;
-            } else if is_there && !index.has(clue, text.statement(line)) {
+            } else if is_there && !is_in_place {
                 gain += 1;
             }
         }

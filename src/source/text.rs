@@ -18,6 +18,8 @@ struct Line {
     stripped: Stripped,
     /// The first line of its statement. The head of a block, such as `if (a) {`, is a statement of its own.
     statement: usize,
+    /// Whether it starts between the braces of an array.
+    is_in_array: bool,
 }
 
 impl Text {
@@ -34,6 +36,7 @@ impl Text {
             let stripped = lexer.strip(written);
             lines.push(Line {
                 written: written.to_owned(),
+                is_in_array: statements.open.last() == Some(&Bracket::Array),
                 statement: statements.start_of(number, stripped.skeleton.trim(), is_java),
                 stripped,
             });
@@ -64,6 +67,10 @@ impl Text {
     pub(super) fn skeleton(&self, number: usize) -> &str {
         self.line(number)
             .map_or("", |line| line.stripped.skeleton.trim())
+    }
+
+    pub(super) fn is_in_array(&self, number: usize) -> bool {
+        self.line(number).is_some_and(|line| line.is_in_array)
     }
 
     /// The lines of the statement that this line is a part of.
@@ -100,9 +107,16 @@ impl Text {
 #[derive(Default)]
 struct Statements {
     start: usize,
-    /// For each open bracket, whether it holds statements.
-    open: Vec<bool>,
+    open: Vec<Bracket>,
     is_unfinished: bool,
+}
+
+#[derive(PartialEq)]
+enum Bracket {
+    Block,
+    Array,
+    /// Round or square.
+    Expression,
 }
 
 impl Statements {
@@ -117,11 +131,15 @@ impl Statements {
         let mut previous = ' ';
         for character in skeleton.chars().filter(|c| !c.is_whitespace()) {
             match character {
-                '(' | '[' => self.open.push(false),
+                '(' | '[' => self.open.push(Bracket::Expression),
                 '{' => {
-                    let in_list = self.open.last() == Some(&false) && !")>".contains(previous);
+                    let in_list = self.is_in_expression() && !")>".contains(previous);
                     let is_array = is_java && (in_list || "]=".contains(previous));
-                    self.open.push(!is_array);
+                    self.open.push(if is_array {
+                        Bracket::Array
+                    } else {
+                        Bracket::Block
+                    });
                 }
                 ')' | ']' | '}' => {
                     self.open.pop();
@@ -136,7 +154,11 @@ impl Statements {
         } else {
             !"=+&|,.".contains(previous) || skeleton.ends_with("++")
         };
-        self.is_unfinished = !ends || self.open.last() == Some(&false);
+        self.is_unfinished = !ends || self.is_in_expression();
         self.start
+    }
+
+    fn is_in_expression(&self) -> bool {
+        self.open.last().is_some_and(|open| *open != Bracket::Block)
     }
 }

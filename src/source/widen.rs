@@ -123,3 +123,43 @@ impl Brackets {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A line that starts with `*` is in the move, and one with `-` has other bytecode.
+    fn widen(marked: &str) -> RangeInclusive<usize> {
+        let mut evidence = Evidence::default();
+        let mut moved = Vec::new();
+        for (number, line) in (1..).zip(marked.lines()) {
+            if line.starts_with(['*', '-']) {
+                evidence.lines.entry(number).or_default();
+            }
+            if line.starts_with('*') {
+                moved.push(number);
+            }
+        }
+        let text = Text::new(marked.replace(['*', '-'], "").into_bytes(), true);
+        whole_statements(&text, &evidence, moved[0]..=moved[moved.len() - 1])
+    }
+
+    #[test]
+    fn blocks_and_statements_are_completed() {
+        assert_eq!(
+            widen("try {\n*a();\n*} catch (E e) {\n*b();\n}\n-c();"),
+            1..=5
+        );
+        assert_eq!(widen("-a();\ndo {\n*b();\n*} while (c);"), 2..=4);
+        assert_eq!(widen("*if (a) {\n*b(\"}\", '}', // }\nc);\n-}"), 1..=4);
+        assert_eq!(widen("-a();\ncase 1:\n*b();\ncase 2:\n*c();"), 2..=5);
+    }
+
+    #[test]
+    fn nothing_is_widened_in_doubt() {
+        assert_eq!(widen("case 1:\n*a();\n-break;"), 2..=2);
+        assert_eq!(widen("*if (a) {\n*b();\n} else {\n-c();\n}"), 1..=2);
+        assert_eq!(widen("try {\n-a();\n*} catch (E e) {\n*b();\n}"), 3..=4);
+        assert_eq!(widen("-a(b,\n*c());"), 2..=2);
+    }
+}

@@ -63,10 +63,10 @@ pub(super) fn lines(
         .term_width(usize::from(u16::MAX))
         .render(&[Group::with_level(Level::ERROR).element(snippet)]);
 
-    // The place and the signature are added as prose, so that a narrow window loses nothing of them.
+    // The place and the signature are lines of their own, so that a narrow window cuts neither.
     let gutter = " ".repeat(marked.end().to_string().len());
     let place = format!("{INDENT}{gutter}--> {}:{}", source.label, marked.start());
-    let mut lines = vec![place.into()];
+    let mut lines = vec![DigestLine::Link(place)];
     for line in rendered.lines() {
         lines.push(DigestLine::Code(format!("{INDENT}{line}")));
     }

@@ -141,9 +141,5 @@ fn evidence(method: &Method<'_>, plan: &Plan, listing: &[ListedInstruction]) -> 
         let is_inlined = listed.purpose == Some(Purpose::Inlined);
         Some((&listed.instruction, listed.line?, is_inlined))
     });
-    Some(Evidence::gather(
-        method.class.file.pool(),
-        &method.code,
-        code,
-    ))
+    Some(Evidence::gather(method, code))
 }
