@@ -8,6 +8,7 @@ use jarscan::scan::Query;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = Utf8(bytes).decode();
     let _ = (descriptor::parameters(&text, ","), descriptor::class_name(&text), descriptor::from_source(&text));
-    let _ = (descriptor::stack_change(bytes), signature::parameters(&text));
+    let _ = (descriptor::split(bytes).0.count(), signature::parameters(&text));
+    let _ = (signature::short_type(&text), signature::type_parameters(&text));
     let _ = (text.parse::<Query>(), text.parse::<Pattern>());
 });

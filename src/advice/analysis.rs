@@ -99,7 +99,7 @@ impl<'a> Analysis<'a> {
             return None;
         }
         let class = self.method.class();
-        let mut symbols = Symbols::new(class);
+        let mut symbols = Symbols::without_types(class);
         let mut routine = flow::lift(
             &self.method,
             &self.body.code,

@@ -5,7 +5,7 @@
 
 use super::subject::Subject;
 use crate::class::{Flow, Opcode};
-use crate::flow::{Destination, Exit, Growth, Position, Region, Type, Value, access_length};
+use crate::flow::{Destination, Exit, Growth, Position, Region, Value, access_length};
 
 const CALL_BYTES: u32 = 3;
 const JUMP_BYTES: u32 = 3;
@@ -33,11 +33,7 @@ pub(super) struct Call {
 impl Call {
     /// `None` if source code cannot do without the region.
     pub(super) fn of(region: &Region, subject: &Subject<'_>) -> Option<Self> {
-        let is_passable =
-            |value: &Value| value.variable.is_some() && can_be_named(value.value_type);
-        let is_unborn =
-            subject.facts.states.local(region.range.start, 0) == Type::UninitializedThis;
-        if is_unborn || !region.inputs.iter().all(is_passable) {
+        if region.inputs.iter().any(|input| input.variable.is_none()) {
             return None;
         }
         let (ending, ending_bytes) = ending(region, subject)?;
@@ -74,11 +70,13 @@ fn are_alike(target: Position, other: Position, subject: &Subject<'_>) -> bool {
     target == other || (is_return(target) && is_return(other))
 }
 
-fn can_be_named(value: Type) -> bool {
-    !matches!(
-        value,
-        Type::Uninitialized(_) | Type::UninitializedThis | Type::ReturnAddress
-    )
+/// Whether the two slots that a region leaves on the stack are one long or double.
+fn leaves_wide_value(region: &Region, subject: &Subject<'_>) -> bool {
+    let last = subject.action(region.range.end - 1);
+    let shuffles = last
+        .opcode()
+        .is_some_and(|opcode| (Opcode::POP..=Opcode::SWAP).contains(&opcode));
+    last.slots(subject.symbols).1 == 2 && !shuffles
 }
 
 /// The bytes to load or store a value; none for one that stays on the stack.
@@ -131,7 +129,12 @@ fn ending(region: &Region, subject: &Subject<'_>) -> Option<(Ending, u32)> {
     let is_void = subject.facts.routine.result.is_none();
     match (region.outputs_of(exit), returns, constants) {
         ([], 0, 0) => Some((Ending::GoesOn(None), jump_bytes)),
-        ([result], 0, 0) if can_be_named(result.value_type) => Some((
+        ([value, second], 0, 0)
+            if second.variable.is_none() && leaves_wide_value(region, subject) =>
+        {
+            Some((Ending::GoesOn(Some(*value)), jump_bytes))
+        }
+        ([result], 0, 0) => Some((
             Ending::GoesOn(Some(*result)),
             access_bytes(result, subject) + jump_bytes,
         )),

@@ -8,7 +8,7 @@ use super::subject::Subject;
 use crate::class::{Error, Flow, Opcode};
 use crate::flow::switches::{Case, Switch};
 use crate::flow::units::Offset;
-use crate::flow::{Action, Growth, Position, Region, Type, Value, access_length};
+use crate::flow::{Action, Growth, Position, Region, Value, access_length};
 
 /// The bytes to store a key in a new variable and load it again.
 const KEEPING_KEY: u32 = 4;
@@ -73,10 +73,9 @@ pub(super) fn region_of(
     let at = subject.position_at(subject.body.offset(switch.at));
     let mut region = growth.region_of_cases(range, at)?;
     if let Some(key) = key_variable(subject, switch) {
-        let is_this = key.value_type != Type::Int
-            && key
-                .variable
-                .is_some_and(|key| subject.facts.variables.list[key].1 == 0)
+        let is_this = key
+            .variable
+            .is_some_and(|key| subject.facts.variables.list[key].1 == 0)
             && subject.facts.has_this(at);
         region.inputs.retain(|input| input.variable != key.variable);
         if !is_this {

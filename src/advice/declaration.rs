@@ -8,9 +8,10 @@ use super::candidate::{Candidate, Shape};
 use super::cases;
 use super::purpose::Purpose;
 use super::subject::Subject;
+use super::types::Types;
 use crate::class::signature::{short_result, short_type, type_parameters};
 use crate::class::{LocalName, Opcode, access, descriptor};
-use crate::flow::{Destination, Growth, Position, Region, Type, Value};
+use crate::flow::{Destination, Growth, Position, Region, Value};
 
 /// A variable as its source declares it.
 struct Declared {
@@ -22,6 +23,7 @@ struct Declared {
 pub(super) fn declaration(
     subject: &Subject<'_>,
     chosen: &Candidate,
+    types: &Types<'_>,
     taken_names: &mut Vec<String>,
 ) -> Option<String> {
     let ending = chosen.call?.ending;
@@ -41,11 +43,11 @@ pub(super) fn declaration(
     let mut inputs = region.inputs.clone();
     inputs.sort_by_key(|input| slot_of(subject, input));
     for input in &inputs {
-        let Declared { type_name, name } = variable(subject, input, entry);
+        let Declared { type_name, name } = variable(subject, types, input, entry);
         parameters.push(format!("{type_name} {name}"));
     }
 
-    let (result, result_name) = result(subject, &region, ending);
+    let (result, result_name) = result(subject, types, &region, ending);
     let name = unused(name(subject, chosen, ending, result_name), taken_names);
     let rest = format!("{result} {name}({})", parameters.join(", "));
     let modifier = if subject.method.access() & access::STATIC == 0 {
@@ -77,28 +79,35 @@ fn key_type(subject: &Subject<'_>, switch: Position) -> String {
 }
 
 /// The result type, and the name of the variable that gets the result.
-fn result(subject: &Subject<'_>, region: &Region, ending: Ending) -> (String, Option<String>) {
+fn result(
+    subject: &Subject<'_>,
+    types: &Types<'_>,
+    region: &Region,
+    ending: Ending,
+) -> (String, Option<String>) {
+    let target = region
+        .exits
+        .iter()
+        .rev()
+        .find_map(|exit| match exit.destination {
+            Destination::Jump(target) => Some(target),
+            _ => None,
+        });
+    let target = subject.past_gotos(target.unwrap_or(region.range.start));
     let type_name = match ending {
         Ending::GoesOn(None) => Some("void".to_owned()),
         Ending::MayReturn => Some("boolean".to_owned()),
         Ending::Returns => short_result(&own_signature(subject)),
-        Ending::Throws => Some(thrown_type(subject, region)),
+        Ending::Throws => Some(thrown_type(subject, types, region)),
         Ending::GoesOn(Some(value)) if value.variable.is_some() => {
-            let target = region.exits.iter().find_map(|exit| match exit.destination {
-                Destination::Jump(target) => Some(subject.past_gotos(target)),
-                _ => None,
-            });
-            let Declared { type_name, name } =
-                variable(subject, &value, target.unwrap_or(region.range.start));
-            return (
-                type_name,
-                Some(name).filter(|_| !subject.facts.routine.local_names.is_empty()),
-            );
+            let Declared { type_name, name } = variable(subject, types, &value, target);
+            let has_names = !subject.facts.routine.local_names.is_empty();
+            return (type_name, Some(name).filter(|_| has_names));
         }
-        Ending::GoesOn(Some(value)) if value.value_type == Type::Int => {
-            int_type_given_by(subject, region.range.end - 1)
-        }
-        Ending::GoesOn(Some(value)) => Some(verifier_type(subject, value.value_type)),
+        Ending::GoesOn(Some(_)) => match types.on_stack(target) {
+            int if int == "int" => int_type_given_by(subject, region.range.end - 1),
+            other => Some(other),
+        },
     };
     (type_name.unwrap_or_else(|| "int".to_owned()), None)
 }
@@ -114,25 +123,17 @@ fn int_type_given_by(subject: &Subject<'_>, position: Position) -> Option<String
     short_result(&descriptor).or_else(|| short_type(&descriptor))
 }
 
-fn thrown_type(subject: &Subject<'_>, region: &Region) -> String {
+fn thrown_type(subject: &Subject<'_>, types: &Types<'_>, region: &Region) -> String {
     let throws = region
         .range
         .clone()
         .filter(|&position| subject.action(position).opcode() == Some(Opcode::ATHROW));
-    let mut types: Vec<Type> = throws
-        .filter_map(|position| subject.facts.states.stack(position).last().copied())
-        .collect();
-    types.dedup();
-    match types[..] {
-        [only] => verifier_type(subject, only),
+    let mut names: Vec<String> = throws.map(|position| types.on_stack(position)).collect();
+    names.dedup();
+    match names.pop() {
+        Some(only) if names.is_empty() => only,
         _ => "RuntimeException".to_owned(),
     }
-}
-
-fn verifier_type(subject: &Subject<'_>, value: Type) -> String {
-    let mut descriptor = Vec::new();
-    subject.symbols.push_descriptor(&mut descriptor, value);
-    short_type(&String::from_utf8_lossy(&descriptor)).unwrap_or_default()
 }
 
 fn own_signature(subject: &Subject<'_>) -> String {
@@ -143,7 +144,12 @@ fn own_signature(subject: &Subject<'_>) -> String {
         .into_owned()
 }
 
-fn variable(subject: &Subject<'_>, value: &Value, position: Position) -> Declared {
+fn variable(
+    subject: &Subject<'_>,
+    types: &Types<'_>,
+    value: &Value,
+    position: Position,
+) -> Declared {
     let slot = slot_of(subject, value).unwrap_or_default();
     let offset = subject.facts.offsets[position];
     let covers = |name: &&LocalName| {
@@ -162,8 +168,7 @@ fn variable(subject: &Subject<'_>, value: &Value, position: Position) -> Declare
             })
         });
     named.unwrap_or_else(|| Declared {
-        type_name: parameter_type(subject, slot)
-            .unwrap_or_else(|| verifier_type(subject, value.value_type)),
+        type_name: parameter_type(subject, slot).unwrap_or_else(|| types.of_local(position, slot)),
         name: format!("local{slot}"),
     })
 }

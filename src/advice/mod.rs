@@ -28,6 +28,7 @@ mod subject;
 mod suggestion;
 mod switches;
 mod throws;
+mod types;
 mod wording;
 
 pub use analysis::Analysis;

@@ -8,6 +8,7 @@ use super::cases::has_keys_of_source;
 use super::largest_parts::largest_parts;
 use super::subject::Subject;
 use super::suggestion::{NOT_ENOUGH, Place, Plan, Suggestion};
+use super::types::Types;
 use super::{layout, wording};
 use crate::flow::Position;
 use crate::flow::body::Body;
@@ -54,6 +55,7 @@ pub(super) fn plan(subject: &Subject<'_>, chosen: &[Candidate]) -> Plan {
 
 fn describe_moves(subject: &Subject<'_>, moves: &[Candidate]) -> Vec<Suggestion> {
     let (mut suggestions, mut names) = (Vec::new(), Vec::new());
+    let types = Types::new(subject);
     let mut before = subject.size();
     for (number, chosen) in moves.iter().enumerate() {
         let after = layout::size_after(subject, &moves[..=number]);
@@ -61,6 +63,7 @@ fn describe_moves(subject: &Subject<'_>, moves: &[Candidate]) -> Vec<Suggestion>
             subject,
             chosen,
             [before, after],
+            &types,
             &mut names,
         ));
         before = after;

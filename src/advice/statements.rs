@@ -6,7 +6,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::call::{Call, could_be_called};
+use super::call::{Call, Ending, could_be_called};
 use super::candidate::{Candidate, HELPER_BYTES, Shape, WORTHWHILE_BYTES, is_cheap};
 use super::subject::{Subject, is_glue};
 use crate::class::{Error, Flow};
@@ -74,15 +74,34 @@ impl<'r> Runs<'r> {
         growth: &mut Growth<'_, '_>,
         found: &mut Vec<Candidate>,
     ) -> Result<(), Error> {
-        let mut next_offset = 0;
-        for (first, segment) in self.segments.iter().enumerate() {
-            let offset = self.subject.facts.offsets[segment.start];
-            if offset >= next_offset || starts_block(self.subject, segment.start) {
-                let known = found.len();
-                self.find_from(first, self.grain..=self.subject.limit, growth, found)?;
-                if found.len() > known {
-                    next_offset = offset + self.grain;
+        let (subject, mut region) = (self.subject, Region::default());
+        let stride = self.grain.max(self.needed.min(subject.limit) / 4);
+        let (mut next_offset, mut next_tile) = (0, 0);
+        for (first, &Segment { start, .. }) in self.segments.iter().enumerate() {
+            let offset = subject.facts.offsets[start];
+            // In straight code a run starts every so often, and where the longest run before it has ended.
+            if offset < next_offset && start != next_tile && !starts_block(subject, start) {
+                continue;
+            }
+            let known = found.len();
+            self.find_from(
+                first,
+                self.grain..=subject.limit,
+                growth,
+                &mut region,
+                found,
+            )?;
+            match found[known..].last() {
+                Some(longest) => {
+                    next_offset = offset + stride;
+                    if start >= next_tile {
+                        next_tile = longest.range.end;
+                    }
                 }
+                None if growth.end() > start && growth.bytes() > stride => {
+                    next_offset = offset + stride / 2
+                }
+                None => {}
             }
         }
         Ok(())
@@ -95,10 +114,17 @@ impl<'r> Runs<'r> {
         growth: &mut Growth<'_, '_>,
         found: &mut Vec<Candidate>,
     ) -> Result<(), Error> {
+        let mut region = Region::default();
         for (first, segment) in self.segments.iter().enumerate() {
             let is_rare = entries.contains(&self.subject.facts.routine.ops[segment.start].entries);
             if is_rare && starts_block(self.subject, segment.start) {
-                self.find_from(first, self.subject.limit..=HUGE_METHOD_LIMIT, growth, found)?;
+                self.find_from(
+                    first,
+                    self.subject.limit..=HUGE_METHOD_LIMIT,
+                    growth,
+                    &mut region,
+                    found,
+                )?;
             }
         }
         Ok(())
@@ -109,6 +135,7 @@ impl<'r> Runs<'r> {
         first: usize,
         bytes: RangeInclusive<u32>,
         growth: &mut Growth<'_, '_>,
+        region: &mut Region,
         found: &mut Vec<Candidate>,
     ) -> Result<(), Error> {
         let (subject, start) = (self.subject, self.segments[first].start);
@@ -123,7 +150,6 @@ impl<'r> Runs<'r> {
             return Ok(());
         }
         growth.start_at(start);
-        let mut region = Region::default();
         let (mut lines, mut peak, mut next_bytes) = (LineSpan::EMPTY, 0.0f32, 0);
         for segment in &self.segments[first..] {
             let end = segment.end;
@@ -143,8 +169,8 @@ impl<'r> Runs<'r> {
                 continue;
             }
             subject.body.spend(growth.steps_to_describe() / 4)?;
-            if growth.describe(&mut region)
-                && let Some(candidate) = price(subject, &region, peak)
+            if growth.describe(region)
+                && let Some(candidate) = price(subject, region, peak)
             {
                 next_bytes = candidate.bytes + self.grain.max(candidate.bytes / 8);
                 // A longer run is better only if it is cold, and then it is found from the start of its block.
@@ -176,11 +202,28 @@ fn price(subject: &Subject<'_>, region: &Region, peak: f32) -> Option<Candidate>
         entries: region.entries,
         peak,
     };
-    if candidate.makes_sense(subject) && !continues_outer_loop(subject, region) {
+    if candidate.makes_sense(subject)
+        && !continues_outer_loop(subject, region)
+        && !is_half_a_statement(subject, region, call)
+    {
         Some(candidate)
     } else {
         None
     }
+}
+
+/// A run that leaves a value has to be the value of a branch, or one expression that the source has.
+fn is_half_a_statement(subject: &Subject<'_>, region: &Region, call: Call) -> bool {
+    let Range { start, end } = region.range;
+    if !matches!(call.ending, Ending::GoesOn(Some(value)) if value.variable.is_none())
+        || ends_block(subject, end)
+    {
+        return false;
+    }
+    let is_concatenation = subject.body.calls(subject.in_body(end - 1), "append");
+    let states = &subject.facts.states;
+    is_concatenation
+        || (start + 1..end).any(|position| states.depth(position) == states.depth(start))
 }
 
 /// Whether the region jumps to its own start as a `continue` of a loop that it is only the beginning of.

@@ -67,7 +67,33 @@ impl<'s> Subject<'s> {
                 runs,
             });
         }
+        if self.method.name() == "<init>" {
+            let end = self.end_of_super_call();
+            for step in &mut self.steps[..end] {
+                step.is_generated = true;
+            }
+        }
         self
+    }
+
+    /// No code up to there can call a method of the object, so it counts as the compiler's.
+    fn end_of_super_call(&self) -> Position {
+        let mut unborn = 0;
+        for position in 0..self.steps.len() {
+            match self.action(position).opcode() {
+                Some(Opcode::NEW) => unborn += 1,
+                Some(Opcode::INVOKESPECIAL)
+                    if self.body.calls(self.in_body(position), "<init>") =>
+                {
+                    match unborn {
+                        0 => return position + 1,
+                        _ => unborn -= 1,
+                    }
+                }
+                _ => {}
+            }
+        }
+        0
     }
 
     pub(super) fn size(&self) -> u32 {

@@ -10,6 +10,7 @@ use super::heat::Heat;
 use super::purpose::Purpose;
 use super::subject::{Subject, is_glue};
 use super::suggestion::{Place, Suggestion};
+use super::types::Types;
 use crate::class::Flow;
 use crate::flow::Position;
 use crate::flow::switches::Switch;
@@ -19,11 +20,12 @@ pub(super) fn describe(
     subject: &Subject<'_>,
     chosen: &Candidate,
     sizes: [u32; 2],
+    types: &Types<'_>,
     taken_names: &mut Vec<String>,
 ) -> Suggestion {
     let [before, after] = sizes;
     let place = place(subject, chosen);
-    let signature = declaration(subject, chosen, taken_names);
+    let signature = declaration(subject, chosen, types, taken_names);
     let heat = chosen.call.map(|_| Heat::of(subject, chosen));
     let mut text = match (&signature, heat, &chosen.shape) {
         (Some(signature), Some(heat), _) => format!(

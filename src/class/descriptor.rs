@@ -78,12 +78,6 @@ pub fn slots(descriptor: &[u8]) -> i32 {
     }
 }
 
-/// The stack slots of a method's result, less those of its parameters.
-pub fn stack_change(descriptor: &[u8]) -> i32 {
-    let (parameters, result) = split(descriptor);
-    slots(result) - parameters.map(slots).sum::<i32>()
-}
-
 /// The parameter types of a method descriptor, and its result.
 pub fn split(descriptor: &[u8]) -> (impl Iterator<Item = &[u8]>, &[u8]) {
     let types = descriptor.get(1..).unwrap_or_default();

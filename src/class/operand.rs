@@ -4,7 +4,7 @@ use super::code::Code;
 use super::descriptor;
 use super::error::Error;
 use super::instruction::Instruction;
-use super::opcode::{Flow, Opcode, Operands};
+use super::opcode::{Opcode, Operands};
 use super::pool::{MemberRef, Pool};
 use super::tag::Tag;
 use super::text::Utf8;
@@ -84,26 +84,12 @@ impl Code<'_> {
     /// Stack slots that an instruction pushes, less those that it pops.
     #[inline]
     pub fn stack_change(&self, instruction: &Instruction) -> Result<i32, Error> {
-        let opcode = instruction.opcode;
-        let index = || self.constant(instruction).unwrap_or(0);
-        let described = match opcode {
-            Opcode::GETFIELD | Opcode::GETSTATIC => {
-                descriptor::slots(self.pool.member(index())?.descriptor.0)
-            }
-            Opcode::PUTFIELD | Opcode::PUTSTATIC => {
-                -descriptor::slots(self.pool.member(index())?.descriptor.0)
-            }
-            Opcode::INVOKEDYNAMIC => {
-                let (_name, site_descriptor) = self.pool.call_site(index())?;
-                descriptor::stack_change(site_descriptor.0)
-            }
-            Opcode::MULTIANEWARRAY => -self.number(instruction).unwrap_or(0),
-            _ if opcode.flow() == Flow::Call => {
-                descriptor::stack_change(self.pool.member(index())?.descriptor.0)
-            }
-            _ => 0,
-        };
-        Ok(opcode.stack_change() + described)
+        let index = self.constant(instruction).unwrap_or(0);
+        let number = self.number(instruction).unwrap_or(0) as u8;
+        let (taken, given) = self
+            .pool
+            .described_slots(instruction.opcode, index, number)?;
+        Ok(instruction.opcode.stack_change() + i32::from(given) - i32::from(taken))
     }
 
     /// The operands as a disassembly shows them, with constants resolved.

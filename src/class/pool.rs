@@ -1,7 +1,9 @@
 //! The constant pool. Parsing only notes where each constant starts; a lookup decodes one.
 
 use super::cursor::Cursor;
+use super::descriptor;
 use super::error::{Error, Fault};
+use super::opcode::{Flow, Opcode};
 use super::tag::{LENGTHS, Tag};
 use super::text::Utf8;
 
@@ -107,6 +109,34 @@ impl<'a> Pool<'a> {
             name,
             descriptor,
         })
+    }
+
+    /// The slots that an instruction takes and gives besides those of its opcode: by the descriptor of the constant at
+    /// `index`, or by its number of dimensions.
+    #[inline]
+    pub fn described_slots(
+        &self,
+        opcode: Opcode,
+        index: u16,
+        dimensions: u8,
+    ) -> Result<(u16, u16), Error> {
+        let of_field = || Ok(descriptor::slots(self.member(index)?.descriptor.0));
+        let of_method = |text: Utf8<'_>| {
+            let (parameters, result) = descriptor::split(text.0);
+            (
+                parameters.map(descriptor::slots).sum(),
+                descriptor::slots(result),
+            )
+        };
+        let (taken, given): (i32, i32) = match opcode {
+            Opcode::GETFIELD | Opcode::GETSTATIC => (0, of_field()?),
+            Opcode::PUTFIELD | Opcode::PUTSTATIC => (of_field()?, 0),
+            Opcode::INVOKEDYNAMIC => of_method(self.call_site(index)?.1),
+            Opcode::MULTIANEWARRAY => (dimensions.into(), 0),
+            _ if opcode.flow() == Flow::Call => of_method(self.member(index)?.descriptor),
+            _ => (0, 0),
+        };
+        Ok((taken.try_into().unwrap_or(u16::MAX), given as u16))
     }
 
     /// The name and the descriptor of the `invokedynamic` site at `index`.

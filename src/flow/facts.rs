@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::flaw::Flaw;
-use super::op::Action;
 use super::routine::Routine;
 use super::states::States;
-use super::symbols::{EffectId, Symbols};
+use super::symbols::Symbols;
 use super::types::{ClassId, Frame, Type};
 use super::units::Position;
 use super::variables::{Variable, Variables};
@@ -108,6 +107,9 @@ impl<'r> Facts<'r> {
         }
         // Liveness cannot tell the calls of a subroutine apart, but valid code never reads a slot of another kind.
         let (kind, slot) = self.variables.list[variable];
+        if !self.states.has_types() {
+            return Some(kind.widest());
+        }
         let value = self.states.local(position, slot);
         if value != Type::Top && value.kind() == kind {
             Some(value)
@@ -116,9 +118,11 @@ impl<'r> Facts<'r> {
         }
     }
 
-    /// Whether `this` is at hand and initialised.
+    /// Whether `this` is at hand and, as far as there are types to tell, initialised.
     pub(crate) fn has_this(&self, position: Position) -> bool {
-        self.routine.has_fixed_this && self.states.local(position, 0) == Type::Object(ClassId::OWN)
+        self.routine.has_fixed_this
+            && (!self.states.has_types()
+                || self.states.local(position, 0) == Type::Object(ClassId::OWN))
     }
 
     /// The types before `position`, without the locals that are never read again.
@@ -144,10 +148,11 @@ impl<'r> Facts<'r> {
 
 fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Point> {
     let mut points = Vec::with_capacity(routine.ops.len());
+    let (mut jumps, mut monitors) = (Vec::with_capacity(routine.ops.len() / 4), Vec::new());
     for (position, op) in routine.ops.iter().enumerate() {
         let floor = states
             .depth(position)
-            .saturating_sub(slots_taken(&op.action, symbols));
+            .saturating_sub(op.action.slots(symbols).0.into());
         let flow = op.action.flow();
         let is_bound = match flow {
             Flow::Subroutine | Flow::SubroutineReturn => true,
@@ -155,6 +160,14 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
             Flow::Return => floor > 0,
             _ => false,
         };
+        if !matches!(flow, Flow::Next | Flow::Call) {
+            jumps.push(position);
+        } else if matches!(
+            op.action.opcode(),
+            Some(Opcode::MONITORENTER | Opcode::MONITOREXIT)
+        ) {
+            monitors.push(position);
+        }
         let can_move = !op.is_pinned && !is_bound;
         points.push(Point {
             first_source: position,
@@ -173,8 +186,8 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
         point.is_join = true;
         point.is_straight = false;
     };
-    for (position, op) in routine.ops.iter().enumerate() {
-        for target in op.action.targets() {
+    for position in jumps {
+        for target in routine.ops[position].action.targets() {
             add_source(target, position, position);
         }
     }
@@ -185,21 +198,15 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
         points[catch.handler].is_handler = true;
         points[catch.covered.start].is_straight = false;
     }
-    bind_monitors(routine, &mut points);
+    bind_monitors(routine, &monitors, &mut points);
     points
 }
 
 /// HotSpot compiles a method only if it can follow each locked object from `monitorenter` to `monitorexit`. So those
 /// stay, with the instructions that copy the object between the stack and its local.
-fn bind_monitors(routine: &Routine, points: &mut [Point]) {
+fn bind_monitors(routine: &Routine, monitors: &[Position], points: &mut [Point]) {
     const LONGEST_COPYING: usize = 4;
-    for (position, op) in routine.ops.iter().enumerate() {
-        if !matches!(
-            op.action.opcode(),
-            Some(Opcode::MONITORENTER | Opcode::MONITOREXIT)
-        ) {
-            continue;
-        }
+    for &position in monitors {
         points[position].bind();
         for before in (position.saturating_sub(LONGEST_COPYING)..position).rev() {
             let action = &routine.ops[before].action;
@@ -209,15 +216,4 @@ fn bind_monitors(routine: &Routine, points: &mut [Point]) {
             points[before].bind();
         }
     }
-}
-
-fn slots_taken(action: &Action, symbols: &Symbols<'_>) -> usize {
-    let slots = match *action {
-        Action::Plain { effect, .. } => symbols.effect(effect).slots_taken,
-        Action::Jump(opcode, _) => symbols.effect(EffectId::of_opcode(opcode)).slots_taken,
-        Action::Store(kind, _) => kind.slots(),
-        Action::Switch(_) => 1,
-        Action::Load(..) | Action::Increment(..) | Action::Ret(_) => 0,
-    };
-    slots.into()
 }

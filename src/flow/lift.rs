@@ -59,6 +59,13 @@ pub(crate) fn lift<'a>(
     within_limit(routine.coverage())?;
     let parameters = set_signature(&mut routine, method, symbols);
 
+    if !symbols.has_types {
+        drop_unreachable(&mut routine)?;
+        return Ok(Lifted {
+            routine,
+            declares_frames: false,
+        });
+    }
     let version = method.class().version();
     let table = if version >= FRAMES_ALLOWED {
         code.frames()?

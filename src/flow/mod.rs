@@ -40,6 +40,7 @@ pub(crate) use op::{Action, Op, Switch, access_length};
 pub(crate) use pins::pin;
 pub(crate) use region::{Destination, Exit, Growth, Region, Value, returned_constant};
 pub(crate) use routine::{Catch, Routine};
+pub(crate) use states::States;
 pub(crate) use symbols::{Effect, Symbols};
 pub(crate) use types::{ClassId, Frame, Kind, Type, push_slots, values};
 pub(crate) use units::Position;

@@ -1,6 +1,6 @@
 //! Instructions in a form that can be moved: jumps name positions, and no size is fixed.
 
-use super::symbols::EffectId;
+use super::symbols::{EffectId, Symbols};
 use super::types::Kind;
 use super::units::Position;
 use crate::class::{Flow, Opcode, Operands};
@@ -132,6 +132,19 @@ impl Action {
             self.flow(),
             Flow::Next | Flow::Call | Flow::Branch | Flow::Subroutine
         )
+    }
+
+    /// The slots that it takes from the stack, and leaves there for the next instruction.
+    pub(crate) fn slots(&self, symbols: &Symbols<'_>) -> (u16, u16) {
+        let effect = match *self {
+            Self::Plain { effect, .. } => symbols.effect(effect),
+            Self::Jump(opcode, _) => symbols.effect(EffectId::of_opcode(opcode)),
+            Self::Load(kind, _) => return (0, kind.slots()),
+            Self::Store(kind, _) => return (kind.slots(), 0),
+            Self::Switch(_) => return (1, 0),
+            Self::Increment(..) | Self::Ret(_) => return (0, 0),
+        };
+        (effect.slots_taken, effect.slots_given)
     }
 
     /// The opcode of a plain instruction.

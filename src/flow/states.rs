@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::flaw::{Flaw, within_limit};
 use super::machine::Machine;
+use super::op::Action;
 use super::routine::Routine;
 use super::symbols::Symbols;
 use super::types::Type;
 use super::units::Position;
+use crate::class::Flow;
 
 pub(crate) struct States {
     /// All lists of types, one after another. Neighbours share their locals while no type changes.
@@ -18,6 +20,9 @@ pub(crate) struct States {
 
 impl States {
     pub(crate) fn new(routine: &Routine, symbols: &mut Symbols<'_>) -> Result<Self, Flaw> {
+        if !symbols.has_types {
+            return Self::of_depths(routine, symbols);
+        }
         let count = routine.ops.len();
         let mut states = Self {
             cells: Vec::with_capacity(4 * count),
@@ -41,6 +46,50 @@ impl States {
             machine.step(op)?;
         }
         Ok(states)
+    }
+
+    /// Without frames, each instruction has the depth of whichever path finds it first.
+    fn of_depths(routine: &Routine, symbols: &Symbols<'_>) -> Result<Self, Flaw> {
+        const UNSEEN: Range<u32> = 1..1;
+        let mut stacks = vec![UNSEEN; routine.ops.len()];
+        let mut waiting: Vec<_> = routine
+            .catches
+            .iter()
+            .map(|catch| (catch.handler, 1))
+            .collect();
+        waiting.push((0, 0));
+        let mut deepest = 0;
+        while let Some((start, mut depth)) = waiting.pop() {
+            for (op, stack) in routine.ops[start..].iter().zip(&mut stacks[start..]) {
+                if *stack != UNSEEN {
+                    break;
+                }
+                *stack = 0..depth;
+                deepest = deepest.max(depth);
+                let (taken, given) = op.action.slots(symbols);
+                depth = depth
+                    .checked_sub(taken.into())
+                    .ok_or(Flaw::Unverifiable(op.origin))?
+                    + u32::from(given);
+                if matches!(op.action, Action::Jump(..) | Action::Switch(_)) {
+                    let address = u32::from(op.action.flow() == Flow::Subroutine);
+                    waiting.extend(op.action.targets().map(|target| (target, depth + address)));
+                }
+                if !op.action.falls_through() {
+                    break;
+                }
+            }
+        }
+        Ok(Self {
+            cells: vec![Type::Int; deepest as usize + 1],
+            locals: Vec::new(),
+            stacks,
+        })
+    }
+
+    /// Whether the locals have types.
+    pub(super) fn has_types(&self) -> bool {
+        !self.locals.is_empty()
     }
 
     fn keep(&mut self, types: &[Type]) -> Range<u32> {

@@ -16,6 +16,7 @@ pub(crate) struct Effect {
     /// Whether it calls a constructor on the first value.
     pub initializes: bool,
     pub slots_taken: u16,
+    pub slots_given: u16,
 }
 
 impl Effect {
@@ -28,6 +29,7 @@ impl Effect {
             gives,
             initializes: false,
             slots_taken,
+            slots_given: gives.map_or(0, Type::slots),
         }
     }
 }
@@ -55,7 +57,14 @@ static BY_OPCODE: std::sync::LazyLock<Vec<Effect>> = std::sync::LazyLock::new(||
     };
     let effect = |opcode: Opcode| {
         let takes = opcode.takes().bytes().map(of_letter).collect();
-        Effect::new(takes, opcode.gives().bytes().next().map(of_letter))
+        Effect {
+            slots_given: opcode
+                .gives()
+                .bytes()
+                .map(|letter| of_letter(letter).slots())
+                .sum(),
+            ..Effect::new(takes, opcode.gives().bytes().next().map(of_letter))
+        }
     };
     Opcode::all().map(effect).collect()
 });
@@ -65,6 +74,8 @@ const USUAL_COUNT: usize = 56;
 
 pub(crate) struct Symbols<'a> {
     pub pool: Pool<'a>,
+    /// If not, effects only count slots.
+    pub(super) has_types: bool,
     names: Vec<Cow<'a, [u8]>>,
     ids: HashMap<Cow<'a, [u8]>, ClassId>,
     /// Those that come after the effects of the opcodes.
@@ -89,10 +100,20 @@ impl<'a> Symbols<'a> {
         );
         Self {
             pool: *class.pool(),
+            has_types: true,
             names,
             ids,
             effects: Vec::with_capacity(USUAL_COUNT),
             effect_ids: HashMap::with_capacity(USUAL_COUNT),
+        }
+    }
+
+    /// For an analysis that takes less than half the time. Its routines have no frames and cannot be verified or
+    /// rewritten, and its facts give each variable the widest type of its kind, and each slot of the stack as an int.
+    pub(crate) fn without_types(class: &ClassFile<'a>) -> Self {
+        Self {
+            has_types: false,
+            ..Self::new(class)
         }
     }
 
@@ -196,7 +217,17 @@ impl<'a> Symbols<'a> {
         if let Some(&id) = self.effect_ids.get(&key) {
             return Ok(id);
         }
-        let effect = self.resolve(opcode, index, number)?;
+        let effect = if self.has_types {
+            self.resolve(opcode, index, number)?
+        } else {
+            let (taken, given) = self.pool.described_slots(opcode, index, number)?;
+            let fixed = self.effect(EffectId::of_opcode(opcode));
+            Effect {
+                slots_taken: fixed.slots_taken.saturating_add(taken),
+                slots_given: fixed.slots_given + given,
+                ..Effect::default()
+            }
+        };
         let id = self.add_effect(effect);
         self.effect_ids.insert(key, id);
         Ok(id)
