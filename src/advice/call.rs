@@ -66,7 +66,7 @@ pub(super) fn could_be_called(growth: &Growth<'_, '_>, subject: &Subject<'_>) ->
 }
 
 fn are_alike(target: Position, other: Position, subject: &Subject<'_>) -> bool {
-    let is_return = |target| subject.action(target).flow() == Flow::Return;
+    let is_return = |target| subject.flow(target) == Flow::Return;
     target == other || (is_return(target) && is_return(other))
 }
 
@@ -116,7 +116,7 @@ fn ending(region: &Region, subject: &Subject<'_>) -> Option<(Ending, u32)> {
     };
 
     let jump_bytes = if reaches_next { 0 } else { JUMP_BYTES };
-    if region.floor == 0 && subject.action(target).flow() == Flow::Return {
+    if region.floor == 0 && subject.flow(target) == Flow::Return {
         let is_plain_end =
             returns + constants == 0 && subject.action(target).opcode() == Some(Opcode::RETURN);
         let ending = if is_plain_end {

@@ -20,6 +20,10 @@ pub(super) const HOT_RUNS: f32 = 0.75;
 /// As a share of the runs of the hottest code.
 const CHEAP_HEAT: f32 = 0.3;
 
+/// Code that is entered in fewer calls than this share may go to a method of any size. For other code that is the
+/// last resort.
+pub(super) const RARE: f32 = 0.05;
+
 /// What a new method has besides the code that moves: its return, with a value.
 pub(super) const HELPER_BYTES: u32 = 3;
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::candidate::{Candidate, WORTHWHILE_BYTES, rare_enough};
+use super::candidate::{Candidate, RARE, WORTHWHILE_BYTES, rare_enough};
 use super::statements::Runs;
 use super::subject::Subject;
 use super::{cases, pieces};
@@ -10,10 +10,6 @@ use crate::class::Error;
 use crate::flow::Growth;
 use crate::flow::selection::{self, Offer};
 use crate::hotspot::HUGE_METHOD_LIMIT;
-
-/// Code that is entered in fewer calls than this share may go to a method of any size. For other code that is the
-/// last resort.
-const RARE: f32 = 0.05;
 
 /// Nobody makes more by hand.
 const MOST_MOVES: usize = 16;

@@ -4,13 +4,15 @@
 //! its lines to itself, which keeps a `for` with its header and leaves out the copies of a finally block, and it must
 //! end within the scope of every variable that it starts in.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::{Range, RangeInclusive};
 
 use super::call::{Call, Ending, could_be_called};
 use super::candidate::{Candidate, HELPER_BYTES, Shape, WORTHWHILE_BYTES, is_cheap};
-use super::subject::{Subject, is_glue};
+use super::subject::Subject;
 use crate::class::{Error, Flow};
-use crate::flow::{Action, Destination, Growth, Position, Region};
+use crate::flow::{Destination, Growth, Position, Region};
 use crate::hotspot::HUGE_METHOD_LIMIT;
 
 /// The code between two places where a run can start or end.
@@ -19,6 +21,8 @@ struct Segment {
     end: Position,
     lines: LineSpan,
     peak: f32,
+    /// The offset at which the innermost block around its start ends, as far as the names of variables show.
+    scope_end: u32,
 }
 
 /// Some instructions, and where they are in the source.
@@ -114,17 +118,28 @@ impl<'r> Runs<'r> {
         growth: &mut Growth<'_, '_>,
         found: &mut Vec<Candidate>,
     ) -> Result<(), Error> {
-        let mut region = Region::default();
-        for (first, segment) in self.segments.iter().enumerate() {
-            let is_rare = entries.contains(&self.subject.facts.routine.ops[segment.start].entries);
-            if is_rare && starts_block(self.subject, segment.start) {
-                self.find_from(
-                    first,
-                    self.subject.limit..=HUGE_METHOD_LIMIT,
-                    growth,
-                    &mut region,
-                    found,
-                )?;
+        let (subject, mut region) = (self.subject, Region::default());
+        // Runs that start close together and end at one place differ little.
+        let (mut next_offset, mut known_end) = (0, 0);
+        for (first, &Segment { start, .. }) in self.segments.iter().enumerate() {
+            let offset = subject.facts.offsets[start];
+            let is_rare = entries.contains(&subject.facts.routine.ops[start].entries);
+            if !is_rare
+                || !starts_block(subject, start)
+                || (offset < next_offset && start < known_end)
+            {
+                continue;
+            }
+            let known = found.len();
+            self.find_from(
+                first,
+                subject.limit..=HUGE_METHOD_LIMIT,
+                growth,
+                &mut region,
+                found,
+            )?;
+            if let Some(longest) = found[known..].last() {
+                (next_offset, known_end) = (offset + longest.bytes / 4, longest.range.end);
             }
         }
         Ok(())
@@ -141,11 +156,12 @@ impl<'r> Runs<'r> {
         let (subject, start) = (self.subject, self.segments[first].start);
         let offsets = &subject.facts.offsets;
         let is_too_near_end = subject.size() - offsets[start] < *bytes.start();
-        if is_too_near_end || subject.steps[start].is_generated || is_glue(subject.action(start)) {
+        if is_too_near_end || subject.steps[start].is_generated || subject.is_glue(start) {
             return Ok(());
         }
-        let last_offset =
-            scope_end(subject, start).min(offsets[start].saturating_add(*bytes.end()));
+        let last_offset = self.segments[first]
+            .scope_end
+            .min(offsets[start].saturating_add(*bytes.end()));
         if last_offset - offsets[start] < *bytes.start() {
             return Ok(());
         }
@@ -185,7 +201,7 @@ impl<'r> Runs<'r> {
         let routine = subject.facts.routine;
         subject
             .body
-            .spend((growth.end() - start + routine.catches.len() + routine.local_names.len()) / 4)
+            .spend((growth.end() - start + routine.catches.len()) / 4)
     }
 }
 
@@ -248,34 +264,50 @@ fn continues_outer_loop(subject: &Subject<'_>, region: &Region) -> bool {
 fn starts_block(subject: &Subject<'_>, start: Position) -> bool {
     start == 0
         || subject.facts.is_join(start)
-        || subject.action(start - 1).flow() == Flow::Branch
+        || subject.flow(start - 1) == Flow::Branch
         || subject.facts.is_handler(start - 1)
         || !subject.facts.can_move(start - 1)
 }
 
 fn ends_block(subject: &Subject<'_>, end: Position) -> bool {
-    subject.facts.is_join(end) || !subject.facts.can_move(end) || is_glue(subject.action(end))
+    subject.facts.is_join(end) || !subject.facts.can_move(end) || subject.is_glue(end)
 }
 
 /// A closing jump or return stays where it is, unless it closes a loop of the run.
 fn ends_in_glue(subject: &Subject<'_>, start: Position, end: Position) -> bool {
-    match *subject.action(end - 1) {
-        Action::Jump(_, target) if (start..end).contains(&target) => false,
-        ref action => matches!(action.flow(), Flow::Goto | Flow::Return),
+    match subject.flow(end - 1) {
+        Flow::Goto => !subject
+            .action(end - 1)
+            .targets()
+            .any(|target| (start..end).contains(&target)),
+        flow => flow == Flow::Return,
     }
 }
 
-/// The offset at which the innermost block around `position` ends, as far as the names of variables show.
-fn scope_end(subject: &Subject<'_>, position: Position) -> u32 {
-    let offset = subject.facts.offsets[position];
-    let mut nearest = u32::MAX;
-    for name in &subject.facts.routine.local_names {
-        let end = u32::from(name.start) + u32::from(name.length);
-        if u32::from(name.start) <= offset && offset < end {
-            nearest = nearest.min(end);
+/// Sets the `scope_end` of the segments, in one sweep over them and the variables.
+fn find_scopes(subject: &Subject<'_>, segments: &mut [Segment]) {
+    let names = subject
+        .facts
+        .routine
+        .local_names
+        .iter()
+        .filter(|name| !name.is_generic);
+    let mut scopes: Vec<Range<u32>> = names
+        .map(|name| name.start.into()..u32::from(name.start) + u32::from(name.length))
+        .collect();
+    scopes.sort_unstable_by_key(|scope| scope.start);
+    let mut waiting = scopes.into_iter().peekable();
+    let mut open = BinaryHeap::new();
+    for segment in segments {
+        let offset = subject.facts.offsets[segment.start];
+        while let Some(scope) = waiting.next_if(|scope| scope.start <= offset) {
+            open.push(Reverse(scope.end));
         }
+        while open.peek().is_some_and(|&Reverse(end)| end <= offset) {
+            open.pop();
+        }
+        segment.scope_end = open.peek().map_or(u32::MAX, |&Reverse(end)| end);
     }
-    nearest
 }
 
 fn segments(subject: &Subject<'_>) -> Vec<Segment> {
@@ -288,7 +320,7 @@ fn segments(subject: &Subject<'_>) -> Vec<Segment> {
             || if has_lines {
                 steps[end].line != steps[end - 1].line || steps[end].line.is_none()
             } else {
-                subject.facts.states.depth(end) == 0 || is_glue(subject.action(end))
+                subject.facts.states.depth(end) == 0 || subject.is_glue(end)
             };
         if is_cut {
             segments.push(Segment {
@@ -296,11 +328,13 @@ fn segments(subject: &Subject<'_>) -> Vec<Segment> {
                 end,
                 lines: LineSpan::EMPTY,
                 peak: subject.peak(start..end),
+                scope_end: u32::MAX,
             });
             start = end;
         }
     }
 
+    find_scopes(subject, &mut segments);
     let line_of = |segment: &Segment| steps[segment.start].line;
     let mut by_line: Vec<&mut Segment> = segments
         .iter_mut()

@@ -8,7 +8,7 @@ use super::findings::Findings;
 use super::purpose::Purpose;
 use crate::class::{Flow, Member, Opcode};
 use crate::flow::body::Body;
-use crate::flow::{Action, Facts, Position, Symbols};
+use crate::flow::{Action, Facts, Op, Position, Symbols};
 
 /// Asserts are off, and logs are quiet unless a profile says otherwise.
 const COLD_PURPOSE: f32 = 0.001;
@@ -60,7 +60,7 @@ impl<'s> Subject<'s> {
             };
             self.most_runs = self.most_runs.max(runs);
             self.steps.push(Step {
-                line: self.body.lines[at].number.filter(|_| !is_glue(&op.action)),
+                line: self.body.lines[at].number.filter(|_| !is_glue(op)),
                 purpose,
                 is_generated: self.findings.is_generated[at]
                     || (has_lines && self.body.lines[at].number.is_none()),
@@ -104,6 +104,15 @@ impl<'s> Subject<'s> {
         &self.facts.routine.ops[position].action
     }
 
+    pub(super) fn flow(&self, position: Position) -> Flow {
+        self.facts.routine.ops[position].flow
+    }
+
+    /// Whether the instruction only joins statements together.
+    pub(super) fn is_glue(&self, position: Position) -> bool {
+        is_glue(&self.facts.routine.ops[position])
+    }
+
     /// The first position at or after an offset.
     pub(super) fn position_at(&self, offset: u32) -> Position {
         self.facts.offsets.partition_point(|&known| known < offset)
@@ -121,9 +130,10 @@ impl<'s> Subject<'s> {
 
     /// The runs of the hottest instruction.
     pub(super) fn peak(&self, range: Range<Position>) -> f32 {
-        self.steps[range]
-            .iter()
-            .fold(0.0, |peak, step| peak.max(step.runs))
+        self.steps[range].iter().fold(
+            0.0,
+            |peak, step| if step.runs > peak { step.runs } else { peak },
+        )
     }
 
     /// The first and the last line. The throw that a compiler adds to a switch has the line of its head, and is left out.
@@ -148,7 +158,6 @@ impl<'s> Subject<'s> {
     }
 }
 
-/// Whether the instruction only joins statements together.
-pub(super) fn is_glue(action: &Action) -> bool {
-    matches!(action.flow(), Flow::Goto | Flow::Return) || action.opcode() == Some(Opcode::NOP)
+fn is_glue(op: &Op) -> bool {
+    matches!(op.flow, Flow::Goto | Flow::Return) | (op.action.opcode() == Some(Opcode::NOP))
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::call::Ending;
-use super::candidate::{Candidate, Shape};
+use super::candidate::{Candidate, RARE, Shape};
 use super::cases;
 use super::declaration::declaration;
 use super::heat::Heat;
 use super::purpose::Purpose;
-use super::subject::{Subject, is_glue};
+use super::subject::Subject;
 use super::suggestion::{Place, Suggestion};
 use super::types::Types;
 use crate::class::Flow;
@@ -45,7 +45,7 @@ pub(super) fn describe(
         _ => place.phrase(),
     };
     text += &format!("; {before} becomes {after}");
-    if chosen.helper_bytes > subject.limit {
+    if chosen.helper_bytes > subject.limit && chosen.entries >= RARE {
         text += ", but the new method is over the limit too, so this pays only if it seldom runs";
     }
     Suggestion {
@@ -114,14 +114,13 @@ fn closing_line(subject: &Subject<'_>, chosen: &Candidate) -> u16 {
         _ if range.end == subject.steps.len() || subject.facts.is_join(range.end) => false,
         Some(Ending::Returns) => subject.facts.routine.result.is_some(),
         _ => {
-            matches!(chosen.shape, Shape::LastCases { .. })
-                && subject.action(range.end).flow() == Flow::Goto
+            matches!(chosen.shape, Shape::LastCases { .. }) && subject.flow(range.end) == Flow::Goto
         }
     };
     range.end += usize::from(takes_next);
     let last_glue = range
         .rev()
-        .take_while(|&position| is_glue(subject.action(position)));
+        .take_while(|&position| subject.is_glue(position));
     let lines =
         last_glue.filter_map(|position| subject.body.lines[subject.in_body(position)].number);
     lines.max().unwrap_or(0)
@@ -156,9 +155,8 @@ fn name_of_statements(subject: &Subject<'_>, chosen: &Candidate) -> &'static str
         (start..end).contains(&target) && subject.steps[target].line == subject.steps[start].line
     });
     let starts_block = start > 0
-        && (subject.action(start - 1).flow() == Flow::Branch
-            || !subject.action(start - 1).falls_through());
-    let ends_block = subject.facts.is_join(end) || is_glue(subject.action(end));
+        && (subject.flow(start - 1) == Flow::Branch || !subject.action(start - 1).falls_through());
+    let ends_block = subject.facts.is_join(end) || subject.is_glue(end);
     if leaves_value {
         "expression"
     } else if is_loop {

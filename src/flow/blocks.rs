@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::op::Action;
 use super::routine::Routine;
 use super::units::{BlockId, Position};
-use crate::class::Flow;
 
 pub(super) struct Blocks {
     pub ranges: Vec<Range<Position>>,
@@ -25,8 +24,7 @@ impl Blocks {
         let mut start = 0;
         for (position, op) in routine.ops.iter().enumerate() {
             block_of.push(ranges.len());
-            let goes_on = matches!(op.action.flow(), Flow::Next | Flow::Call);
-            if !goes_on || is_join[position + 1] {
+            if !op.goes_on() || is_join[position + 1] {
                 ranges.push(start..position + 1);
                 start = position + 1;
             }

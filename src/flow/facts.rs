@@ -54,7 +54,7 @@ impl<'r> Facts<'r> {
         let states = States::new(routine, symbols)?;
         let catches_errors =
             |class: ClassId| class == ClassId::THROWABLE || symbols.name(class).ends_with(b"Error");
-        let points = points(routine, &states, symbols);
+        let points = points(routine, &states);
         let stops: Vec<_> = (0..points.len())
             .filter(|&position| !points[position].is_straight)
             .collect();
@@ -146,21 +146,20 @@ impl<'r> Facts<'r> {
     }
 }
 
-fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Point> {
+fn points(routine: &Routine, states: &States) -> Vec<Point> {
     let mut points = Vec::with_capacity(routine.ops.len());
     let (mut jumps, mut monitors) = (Vec::with_capacity(routine.ops.len() / 4), Vec::new());
     for (position, op) in routine.ops.iter().enumerate() {
         let floor = states
             .depth(position)
-            .saturating_sub(op.action.slots(symbols).0.into());
-        let flow = op.action.flow();
-        let is_bound = match flow {
+            .saturating_sub(states.taken[position].into());
+        let is_bound = match op.flow {
             Flow::Subroutine | Flow::SubroutineReturn => true,
             // All returns of a region share one way out, so they must leave the same stack.
             Flow::Return => floor > 0,
             _ => false,
         };
-        if !matches!(flow, Flow::Next | Flow::Call) {
+        if !op.goes_on() {
             jumps.push(position);
         } else if matches!(
             op.action.opcode(),
@@ -175,7 +174,7 @@ fn points(routine: &Routine, states: &States, symbols: &Symbols<'_>) -> Vec<Poin
             is_handler: false,
             is_join: false,
             can_move,
-            is_straight: can_move && matches!(flow, Flow::Next | Flow::Call),
+            is_straight: can_move && op.goes_on(),
             floor,
         });
     }

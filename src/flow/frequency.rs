@@ -76,7 +76,7 @@ fn shares(
         if ways.len() < 2 {
             continue;
         }
-        let is_branch = routine.ops[blocks.last(block)].action.flow() == Flow::Branch;
+        let is_branch = routine.ops[blocks.last(block)].flow == Flow::Branch;
         let weights = &mut shares[ways.clone()];
         if let Some(counts) =
             counts.and_then(|counts| measured::branch_of(routine, blocks, block, counts))
@@ -84,12 +84,12 @@ fn shares(
             weights.copy_from_slice(&counts.map(|count| count as f32));
         } else {
             for (weight, &target) in weights.iter_mut().zip(&blocks.targets[ways]) {
-                if routine.ops[blocks.last(target)].action.flow() == Flow::Throw {
+                if routine.ops[blocks.last(target)].flow == Flow::Throw {
                     *weight = THROWS;
                 } else if depths[blocks.ranges[target].start] < depths[blocks.last(block)] {
                     *weight = LEAVES_LOOP;
                 } else if is_branch
-                    && routine.ops[blocks.last(target)].action.flow() == Flow::Return
+                    && routine.ops[blocks.last(target)].flow == Flow::Return
                     && target == block + 1
                 {
                     *weight = RETURNS;
@@ -107,7 +107,7 @@ fn shares(
 /// For each position, how many loops it is in. A loop runs from a position to the last jump back to it.
 pub(crate) fn loop_depths(routine: &Routine) -> Vec<u16> {
     let mut loop_ends = vec![0; routine.ops.len()];
-    for (position, op) in routine.ops.iter().enumerate() {
+    for (position, op) in routine.controls() {
         for target in op.action.targets().filter(|&target| target <= position) {
             loop_ends[target] = position + 1;
         }

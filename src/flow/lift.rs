@@ -33,14 +33,7 @@ pub(crate) fn lift<'a>(
     routine.ops.reserve(instructions.len());
     for instruction in instructions {
         let action = action(code, instruction, &places, symbols)?;
-        routine.ops.push(Op {
-            action,
-            origin: instruction.offset,
-            runs: 1.0,
-            entries: 1.0,
-            is_measured: false,
-            is_pinned: false,
-        });
+        routine.ops.push(Op::new(action, instruction.offset));
     }
     for row in code.handlers() {
         let class = if row.catches == 0 {
@@ -285,6 +278,9 @@ fn reachable(routine: &Routine) -> Result<Vec<bool>, Flaw> {
             for (op, is_reached) in routine.ops[start..].iter().zip(&mut is_reached[start..]) {
                 if std::mem::replace(is_reached, true) {
                     break;
+                }
+                if op.goes_on() {
+                    continue;
                 }
                 waiting.extend(op.action.targets());
                 if !op.action.falls_through() {

@@ -8,6 +8,8 @@ use crate::class::{Flow, Opcode, Operands};
 #[derive(Debug, Clone)]
 pub(crate) struct Op {
     pub action: Action,
+    /// That of the action. Passes over all instructions ask for it, and a match for each took a tenth of their time.
+    pub flow: Flow,
     /// The offset in the original method that it has its line and its names from.
     pub origin: u16,
     /// How often it is thought to run for each call of the original method.
@@ -18,6 +20,35 @@ pub(crate) struct Op {
     pub is_measured: bool,
     /// Whether it has to stay in the original method.
     pub is_pinned: bool,
+}
+
+impl Op {
+    pub(super) fn new(action: Action, origin: u16) -> Self {
+        Self {
+            flow: action.flow(),
+            action,
+            origin,
+            runs: 1.0,
+            entries: 1.0,
+            is_measured: false,
+            is_pinned: false,
+        }
+    }
+
+    /// Another instruction with the origin and the frequency of this one.
+    pub(crate) fn replaced_by(&self, action: Action) -> Self {
+        Self {
+            flow: action.flow(),
+            action,
+            is_pinned: false,
+            ..*self
+        }
+    }
+
+    /// Whether it leads to the next instruction and nowhere else.
+    pub(crate) fn goes_on(&self) -> bool {
+        matches!(self.flow, Flow::Next | Flow::Call)
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -13,7 +13,7 @@
 use std::ops::Range;
 
 use super::facts::Facts;
-use super::op::Action;
+use super::op::{Action, Op};
 use super::types::{Type, values};
 use super::units::Position;
 use super::variables::{Access, USES, Variable, WRITES};
@@ -195,38 +195,33 @@ impl<'f, 'r> Growth<'f, 'r> {
     }
 
     fn falls_out(&self) -> bool {
-        self.facts.routine.ops[self.range.end - 1]
-            .action
-            .falls_through()
+        let last = &self.facts.routine.ops[self.range.end - 1];
+        last.goes_on() || last.action.falls_through()
     }
 
     /// Adds the instructions before `end`. Returns false if no region with this start can have them.
+    #[inline]
     pub(crate) fn grow_to(&mut self, end: Position) -> bool {
-        while self.range.end < end {
-            if !self.grow() {
-                return false;
+        let facts = self.facts;
+        let (mut position, mut floor) = (self.range.end, self.floor);
+        let points = facts.points.get(position..end).unwrap_or_default();
+        for (point, access) in points.iter().zip(&facts.variables.accesses[position..]) {
+            if !point.is_straight && !self.note_control(position) {
+                break;
             }
+            floor = floor.min(point.floor);
+            if access.bits & !self.usage[access.variable as usize] != 0 {
+                self.note_access(*access);
+            }
+            position += 1;
         }
-        true
+        (self.range.end, self.floor) = (position, floor);
+        position >= end
     }
 
-    /// Adds the next instruction. Returns false if no region with this start can have it.
-    #[inline]
+    /// Adds the next instruction, in the same way.
     pub(crate) fn grow(&mut self) -> bool {
-        let position = self.range.end;
-        let Some(point) = self.facts.points.get(position) else {
-            return false;
-        };
-        if !point.is_straight && !self.note_control(position) {
-            return false;
-        }
-        self.range.end = position + 1;
-        self.floor = self.floor.min(point.floor);
-        let access = self.facts.variables.accesses[position];
-        if access.bits & !self.usage[access.variable as usize] != 0 {
-            self.note_access(access);
-        }
-        true
+        self.grow_to(self.range.end + 1)
     }
 
     /// Notes the ways into and out of the next instruction. Returns false if it cannot be added.
@@ -254,7 +249,7 @@ impl<'f, 'r> Growth<'f, 'r> {
     }
 
     fn note_exits(&mut self, position: Position) {
-        let action = &self.facts.routine.ops[position].action;
+        let Op { action, flow, .. } = &self.facts.routine.ops[position];
         if matches!(action, Action::Jump(..) | Action::Switch(_)) {
             for target in action.targets() {
                 if !(self.range.start..=position).contains(&target)
@@ -263,7 +258,7 @@ impl<'f, 'r> Growth<'f, 'r> {
                     self.jumps.push(target);
                 }
             }
-        } else if action.flow() == Flow::Return {
+        } else if *flow == Flow::Return {
             let constant = if position > self.range.start {
                 returned_constant(self.facts, position - 1)
             } else {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::op::Op;
 use super::types::{ClassId, Frame, Type};
 use super::units::Position;
-use crate::class::LocalName;
+use crate::class::{Flow, LocalName};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Routine {
@@ -71,15 +71,19 @@ impl Routine {
         ends.chain(framed).fold(self.entry.locals.len(), usize::max)
     }
 
+    /// The instructions that do more than lead to the next, with their positions.
+    pub(super) fn controls(&self) -> impl Iterator<Item = (Position, &Op)> {
+        self.ops.iter().enumerate().filter(|(_, op)| !op.goes_on())
+    }
+
     /// For each position, whether a jump or an exception can land there, or nothing falls into it.
     pub(crate) fn joins(&self) -> Vec<bool> {
         let mut is_join = vec![false; self.ops.len() + 1];
-        for (position, op) in self.ops.iter().enumerate() {
+        for (position, op) in self.controls() {
             for target in op.action.targets() {
                 is_join[target] = true;
             }
-            is_join[position + 1] |=
-                !op.action.falls_through() || op.action.flow() == crate::class::Flow::Subroutine;
+            is_join[position + 1] |= op.flow != Flow::Branch;
         }
         for catch in &self.catches {
             is_join[catch.handler] = true;
@@ -91,10 +95,8 @@ impl Routine {
     /// The positions that subroutines return to.
     pub(crate) fn return_points(&self) -> Vec<Position> {
         let calls = self
-            .ops
-            .iter()
-            .enumerate()
-            .filter(|(_, op)| op.action.flow() == crate::class::Flow::Subroutine);
+            .controls()
+            .filter(|(_, op)| op.flow == Flow::Subroutine);
         calls.map(|(position, _)| position + 1).collect()
     }
 

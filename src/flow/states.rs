@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::flaw::{Flaw, within_limit};
 use super::machine::Machine;
-use super::op::Action;
 use super::routine::Routine;
 use super::symbols::Symbols;
 use super::types::Type;
@@ -16,6 +15,8 @@ pub(crate) struct States {
     cells: Vec<Type>,
     locals: Vec<Range<u32>>,
     stacks: Vec<Range<u32>>,
+    /// The slots that each instruction takes from the stack.
+    pub(super) taken: Vec<u16>,
 }
 
 impl States {
@@ -28,6 +29,11 @@ impl States {
             cells: Vec::with_capacity(4 * count),
             locals: Vec::with_capacity(count),
             stacks: Vec::with_capacity(count),
+            taken: routine
+                .ops
+                .iter()
+                .map(|op| op.action.slots(symbols).0)
+                .collect(),
         };
         let mut machine = Machine::new(routine, symbols);
         let mut frames = routine.frames.iter().peekable();
@@ -58,23 +64,26 @@ impl States {
             .map(|catch| (catch.handler, 1))
             .collect();
         waiting.push((0, 0));
+        let mut taken = vec![0; routine.ops.len()];
         let mut deepest = 0;
         while let Some((start, mut depth)) = waiting.pop() {
-            for (op, stack) in routine.ops[start..].iter().zip(&mut stacks[start..]) {
-                if *stack != UNSEEN {
+            for (position, op) in (start..).zip(&routine.ops[start..]) {
+                if stacks[position] != UNSEEN {
                     break;
                 }
-                *stack = 0..depth;
+                stacks[position] = 0..depth;
                 deepest = deepest.max(depth);
-                let (taken, given) = op.action.slots(symbols);
+                let (takes, given) = op.action.slots(symbols);
+                taken[position] = takes;
                 depth = depth
-                    .checked_sub(taken.into())
+                    .checked_sub(takes.into())
                     .ok_or(Flaw::Unverifiable(op.origin))?
                     + u32::from(given);
-                if matches!(op.action, Action::Jump(..) | Action::Switch(_)) {
-                    let address = u32::from(op.action.flow() == Flow::Subroutine);
-                    waiting.extend(op.action.targets().map(|target| (target, depth + address)));
+                if op.goes_on() {
+                    continue;
                 }
+                let address = u32::from(op.flow == Flow::Subroutine);
+                waiting.extend(op.action.targets().map(|target| (target, depth + address)));
                 if !op.action.falls_through() {
                     break;
                 }
@@ -84,6 +93,7 @@ impl States {
             cells: vec![Type::Int; deepest as usize + 1],
             locals: Vec::new(),
             stacks,
+            taken,
         })
     }
 

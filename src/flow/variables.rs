@@ -71,7 +71,7 @@ impl Variables {
             words,
             live: vec![0; words * routine.ops.len()],
         };
-        let is_call = |&stop: &Position| routine.ops[stop].action.flow() == Flow::Subroutine;
+        let is_call = |&stop: &Position| routine.ops[stop].flow == Flow::Subroutine;
         let return_points: Vec<_> = stops
             .iter()
             .copied()

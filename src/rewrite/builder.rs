@@ -38,11 +38,7 @@ impl Builder {
             places: vec![None; positions.len() + 1],
             labels: vec![None],
             frames: Vec::new(),
-            template: Op {
-                action: Action::plain(Opcode::NOP),
-                is_pinned: false,
-                ..source.ops[positions.start]
-            },
+            template: source.ops[positions.start].replaced_by(Action::plain(Opcode::NOP)),
         }
     }
 
@@ -84,10 +80,7 @@ impl Builder {
     }
 
     pub(super) fn add(&mut self, action: Action) {
-        self.copy(Op {
-            action,
-            ..self.template
-        });
+        self.copy(self.template.replaced_by(action));
         self.template.entries = self.template.runs;
     }
 

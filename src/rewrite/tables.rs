@@ -5,6 +5,7 @@
 //! costs a few comparisons and one search. The old cases go if nothing else reaches them.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use super::builder::Builder;
@@ -126,8 +127,8 @@ fn add_group(
 fn short_cases(facts: &Facts<'_>, switch: Position) -> Option<Cases> {
     let mut cases = Cases::new();
     for target in facts.routine.ops[switch].action.targets() {
-        if !cases.contains_key(&target) {
-            cases.insert(target, short_case(facts, target)?);
+        if let Entry::Vacant(entry) = cases.entry(target) {
+            entry.insert(short_case(facts, target)?);
         }
     }
     let first = switch.min(*cases.first_key_value()?.0);
