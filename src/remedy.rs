@@ -94,6 +94,14 @@ fn fix(method: &Method<'_>, target: u32, reason: &str) -> Option<Suggestion> {
 
     let (path, destination) = match class.place {
         Place::File(file) => (&file.path, "--in-place"),
+        Place::Entry(..)
+            if jar
+                .file
+                .parent()
+                .is_some_and(|folder| folder.ends_with("fixed")) =>
+        {
+            (&jar.file, "--in-place")
+        }
         Place::Entry(..) => (&jar.file, "--into fixed"),
     };
     let mut path = path.to_string_lossy().into_owned();

@@ -120,6 +120,7 @@ impl<'a> Analysis<'a> {
             symbols: &symbols,
             limit,
             has_profile: self.branch_counts.is_some(),
+            has_inlined_code: self.body.lines.iter().any(|line| line.is_inlined),
             steps: Vec::new(),
             most_runs: 1.0,
         }

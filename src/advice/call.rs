@@ -10,6 +10,9 @@ use crate::flow::{Destination, Exit, Growth, Position, Region, Value, access_len
 const CALL_BYTES: u32 = 3;
 const JUMP_BYTES: u32 = 3;
 
+/// Nobody writes more.
+const MOST_PARAMETERS: usize = 16;
+
 /// How the method carries on after the call.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Ending {
@@ -33,7 +36,9 @@ pub(super) struct Call {
 impl Call {
     /// `None` if source code cannot do without the region.
     pub(super) fn of(region: &Region, subject: &Subject<'_>) -> Option<Self> {
-        if region.inputs.iter().any(|input| input.variable.is_none()) {
+        if region.inputs.len() > MOST_PARAMETERS
+            || region.inputs.iter().any(|input| input.variable.is_none())
+        {
             return None;
         }
         let (ending, ending_bytes) = ending(region, subject)?;
@@ -68,6 +73,21 @@ pub(super) fn could_be_called(growth: &Growth<'_, '_>, subject: &Subject<'_>) ->
 fn are_alike(target: Position, other: Position, subject: &Subject<'_>) -> bool {
     let is_return = |target| subject.flow(target) == Flow::Return;
     target == other || (is_return(target) && is_return(other))
+}
+
+/// Several throws may have no type in common that the method may throw, and `throw e` in a catch block may throw less
+/// than the type of `e`.
+fn can_return_its_exception(region: &Region, subject: &Subject<'_>) -> bool {
+    let mut throws = region
+        .range
+        .clone()
+        .filter(|&position| subject.flow(position) == Flow::Throw);
+    match (throws.next(), throws.next()) {
+        (Some(only), None) => {
+            only > region.range.start && subject.action(only - 1).local().is_none()
+        }
+        _ => false,
+    }
 }
 
 /// Whether the two slots that a region leaves on the stack are one long or double.
@@ -107,12 +127,13 @@ fn ending(region: &Region, subject: &Subject<'_>) -> Option<(Ending, u32)> {
         }
     }
     let Some((exit, target)) = onward else {
-        let ending = if returns + constants == 0 {
-            Ending::Throws
+        return if returns + constants > 0 {
+            Some((Ending::Returns, 1))
+        } else if can_return_its_exception(region, subject) {
+            Some((Ending::Throws, 1))
         } else {
-            Ending::Returns
+            None
         };
-        return Some((ending, 1));
     };
 
     let jump_bytes = if reaches_next { 0 } else { JUMP_BYTES };

@@ -67,8 +67,12 @@ pub(super) fn rare_enough(subject: &Subject<'_>) -> f32 {
 
 /// The largest new method that makes sense for code that is entered so often.
 pub(super) fn largest_helper(entries: f32, subject: &Subject<'_>) -> u32 {
-    if entries < rare_enough(subject) {
-        subject.limit.max(HUGE_METHOD_LIMIT)
+    /// A new method must not come out huge itself, even if it is somewhat larger than predicted.
+    const SAFELY_COMPILED: u32 = HUGE_METHOD_LIMIT - 200;
+    if subject.limit > HUGE_METHOD_LIMIT {
+        subject.limit
+    } else if entries < rare_enough(subject) || subject.limit > SAFELY_COMPILED {
+        SAFELY_COMPILED
     } else {
         subject.limit
     }

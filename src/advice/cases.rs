@@ -19,8 +19,11 @@ pub(super) fn find(
     found: &mut Vec<Candidate>,
 ) -> Result<(), Error> {
     for (number, switch) in subject.findings.switches.iter().enumerate() {
-        let is_reached = !subject.range_of(&(switch.at..switch.at + 1)).is_empty();
-        if is_reached && !switch.is_on_strings {
+        let table = subject.range_of(&(switch.at..switch.at + 1));
+        let is_written = !table.is_empty()
+            && !subject.steps[table.start].is_generated
+            && !(subject.has_inlined_code && subject.cuts_inlined_code(&table));
+        if is_written && !switch.is_on_strings {
             last_cases(subject, number, growth, found)?;
             far_keys(subject, switch, found);
         }

@@ -10,8 +10,8 @@ use super::purpose::Purpose;
 use super::subject::Subject;
 use super::types::Types;
 use crate::class::signature::{short_result, short_type, type_parameters};
-use crate::class::{LocalName, Opcode, access, descriptor};
-use crate::flow::{Destination, Growth, Position, Region, Value};
+use crate::class::{Flow, LocalName, MemberRef, access, descriptor};
+use crate::flow::{Catch, Destination, Growth, Position, Region, Value};
 
 /// A variable as its source declares it.
 struct Declared {
@@ -44,7 +44,10 @@ pub(super) fn declaration(
     inputs.sort_by_key(|input| slot_of(subject, input));
     for input in &inputs {
         let Declared { type_name, name } = variable(subject, types, input, entry);
-        parameters.push(format!("{type_name} {name}"));
+        // Scala's tail calls write to the slot of `this`.
+        if name != "this" {
+            parameters.push(format!("{type_name} {name}"));
+        }
     }
 
     let (result, result_name) = result(subject, types, &region, ending);
@@ -56,8 +59,9 @@ pub(super) fn declaration(
         "static "
     };
     Some(format!(
-        "private {modifier}{}{rest}",
-        generics(subject, &rest)
+        "private {modifier}{}{rest}{}",
+        generics(subject, &rest),
+        throws_clause(subject, &region, ending)
     ))
 }
 
@@ -98,11 +102,12 @@ fn result(
         Ending::GoesOn(None) => Some("void".to_owned()),
         Ending::MayReturn => Some("boolean".to_owned()),
         Ending::Returns => short_result(&own_signature(subject)),
-        Ending::Throws => Some(thrown_type(subject, types, region)),
+        Ending::Throws => thrown_type(subject, types, region),
         Ending::GoesOn(Some(value)) if value.variable.is_some() => {
             let Declared { type_name, name } = variable(subject, types, &value, target);
-            let has_names = !subject.facts.routine.local_names.is_empty();
-            return (type_name, Some(name).filter(|_| has_names));
+            let is_named = !name.contains('$')
+                && name != unnamed(slot_of(subject, &value).unwrap_or_default());
+            return (type_name, Some(name).filter(|_| is_named));
         }
         Ending::GoesOn(Some(_)) => match types.on_stack(target) {
             int if int == "int" => int_type_given_by(subject, region.range.end - 1),
@@ -123,17 +128,65 @@ fn int_type_given_by(subject: &Subject<'_>, position: Position) -> Option<String
     short_result(&descriptor).or_else(|| short_type(&descriptor))
 }
 
-fn thrown_type(subject: &Subject<'_>, types: &Types<'_>, region: &Region) -> String {
-    let throws = region
+fn thrown_type(subject: &Subject<'_>, types: &Types<'_>, region: &Region) -> Option<String> {
+    let throw = region
         .range
         .clone()
-        .filter(|&position| subject.action(position).opcode() == Some(Opcode::ATHROW));
-    let mut names: Vec<String> = throws.map(|position| types.on_stack(position)).collect();
-    names.dedup();
-    match names.pop() {
-        Some(only) if names.is_empty() => only,
-        _ => "RuntimeException".to_owned(),
+        .find(|&position| subject.flow(position) == Flow::Throw)?;
+    Some(types.on_stack(throw))
+}
+
+/// What the code may throw: all that its method declares or catches around it, if it throws or calls into code that
+/// might. Which of them it needs would take a class path to tell.
+fn throws_clause(subject: &Subject<'_>, region: &Region, ending: Ending) -> String {
+    let pool = subject.body.pool;
+    let may_throw = |position: Position| match subject.flow(position) {
+        Flow::Throw => !matches!(ending, Ending::Throws),
+        _ => subject
+            .body
+            .call(subject.in_body(position))
+            .is_some_and(|call| !throws_nothing(call)),
+    };
+    let declared = subject
+        .method
+        .attributes()
+        .named("Exceptions")
+        .map_or(&[][..], |list| list.bytes());
+    let declared = declared
+        .as_chunks()
+        .0
+        .iter()
+        .skip(1)
+        .map(|&index| u16::from_be_bytes(index));
+    let around = subject.facts.routine.catches.iter().filter(|catch| {
+        catch.covered.contains(&region.range.start) && !region.range.contains(&catch.handler)
+    });
+    let cleans_up = |catch: &&Catch| subject.steps[catch.handler].is_generated;
+    let caught = around
+        .filter(|catch| !cleans_up(catch))
+        .map(|catch| catch.class_index);
+    let mut names = Vec::new();
+    for class in declared
+        .chain(caught)
+        .filter_map(|index| pool.class(index).ok())
+    {
+        let name = short_type(&format!("L{};", class.decode())).unwrap_or_default();
+        if name != "RuntimeException" && !name.ends_with("Error") && !names.contains(&name) {
+            names.push(name);
+        }
     }
+    if names.is_empty() || !region.range.clone().any(may_throw) {
+        return String::new();
+    }
+    format!(" throws {}", names.join(", "))
+}
+
+fn throws_nothing(call: MemberRef<'_>) -> bool {
+    let is_of = |class: &str| call.class.0.strip_prefix(b"java/lang/") == Some(class.as_bytes());
+    ["StringBuilder", "Math", "Character", "Integer", "Long"]
+        .into_iter()
+        .any(is_of)
+        || (call.name == "<init>" && call.class.0.ends_with(b"Exception"))
 }
 
 fn own_signature(subject: &Subject<'_>) -> String {
@@ -169,8 +222,12 @@ fn variable(
         });
     named.unwrap_or_else(|| Declared {
         type_name: parameter_type(subject, slot).unwrap_or_else(|| types.of_local(position, slot)),
-        name: format!("local{slot}"),
+        name: unnamed(slot),
     })
+}
+
+fn unnamed(slot: u16) -> String {
+    format!("local{slot}")
 }
 
 fn parameter_type(subject: &Subject<'_>, slot: u16) -> Option<String> {

@@ -3,8 +3,9 @@
 use super::candidate::{Candidate, HOT_RUNS, Shape};
 use super::purpose::Purpose;
 use super::subject::Subject;
+use crate::flow::loop_depths;
 
-/// Code is cold up to this many runs for each call or, by its shape, for each run of the hottest code.
+/// Code is cold up to this many runs for each call or, by its shape and in a loop, for each run of the hottest code.
 const COLD_RUNS: f32 = 0.1;
 
 /// How often some code runs.
@@ -38,6 +39,7 @@ impl Heat {
             Shape::LastCases { .. } => ops[chosen.range.clone()].iter().all(|op| op.is_measured),
             _ => purpose != Purpose::Assert && starts.all(|start| ops[start].is_measured),
         };
+        let is_in_loop = || loop_depths(subject.facts.routine)[chosen.range.start] > 0;
         if is_measured && chosen.peak >= HOT_RUNS.max(2.0 * chosen.entries) {
             Self::MeasuredLoop(chosen.entries)
         } else if is_measured {
@@ -46,7 +48,7 @@ impl Heat {
             Self::Unknown
         } else if chosen.peak >= HOT_RUNS {
             Self::LooksHot
-        } else if chosen.peak <= COLD_RUNS * subject.most_runs {
+        } else if chosen.peak <= COLD_RUNS * if is_in_loop() { subject.most_runs } else { 1.0 } {
             Self::LooksCold
         } else {
             Self::Unknown

@@ -35,7 +35,10 @@ fn price(subject: &Subject<'_>, growth: &mut Growth<'_, '_>, piece: &Piece) -> O
     let mut call = None;
     for range in &ranges {
         let region = growth.region(range.clone())?;
-        if subject.steps[range.start].is_generated {
+        let is_within_inlined = subject.has_inlined_code
+            && piece.purpose != Purpose::Inlined
+            && subject.cuts_inlined_code(range);
+        if subject.steps[range.start].is_generated || is_within_inlined {
             return None;
         }
         let call = call.insert(Call::of(&region, subject)?);

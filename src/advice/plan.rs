@@ -11,7 +11,6 @@ use super::suggestion::{NOT_ENOUGH, Place, Plan, Suggestion};
 use super::types::Types;
 use super::{layout, wording};
 use crate::flow::Position;
-use crate::flow::body::Body;
 
 /// How many moves, parts and cases are shown when the limit cannot be reached.
 const SHOWN: usize = 3;
@@ -33,9 +32,11 @@ pub(super) fn plan(subject: &Subject<'_>, chosen: &[Candidate]) -> Plan {
         };
     }
     let outcome = match chosen.len() {
-        0 => "no whole statements fit a method with one result and one way out".to_owned(),
-        1 => format!("the best leaves {size_after} bytes"),
-        count => format!("the best {count} leave {size_after} bytes"),
+        0 => {
+            "no run of statements fits a method with one way out and at most one result".to_owned()
+        }
+        1 => format!("the best move leaves {size_after} bytes"),
+        count => format!("the best {count} moves leave {size_after} bytes"),
     };
     let text = format!("no move by hand is enough: {outcome}");
     let mut suggestions = vec![Suggestion {
@@ -44,7 +45,7 @@ pub(super) fn plan(subject: &Subject<'_>, chosen: &[Candidate]) -> Plan {
     }];
     suggestions.extend(describe_moves(subject, &chosen[..chosen.len().min(SHOWN)]));
     for part in largest_parts(subject.body).iter().take(SHOWN) {
-        suggestions.push(describe_size(subject.body, "heavy-lines", "the code", part));
+        suggestions.push(describe_size(subject, "heavy-lines", "the code", part));
     }
     suggestions.extend(largest_cases(subject));
     Plan {
@@ -72,14 +73,16 @@ fn describe_moves(subject: &Subject<'_>, moves: &[Candidate]) -> Vec<Suggestion>
 }
 
 fn describe_size(
-    body: &Body<'_>,
+    subject: &Subject<'_>,
     kind: &'static str,
     name: &str,
     range: &Range<Position>,
 ) -> Suggestion {
-    let lines = body.lines[range.clone()]
-        .iter()
-        .filter_map(|line| line.number);
+    let body = subject.body;
+    let written = range
+        .clone()
+        .filter(|&at| !subject.findings.is_generated[at]);
+    let lines = written.filter_map(|at| body.lines[at].number);
     let place = match (lines.clone().min(), lines.max()) {
         (Some(first), Some(last)) => Place::Lines(first..=last),
         _ => Place::Offsets(body.offset(range.start)..=body.offset(range.end) - 1),
@@ -112,7 +115,7 @@ fn largest_cases(subject: &Subject<'_>) -> Vec<Suggestion> {
             Some(key) if has_keys_of_source(subject, switch) => format!("case {key}"),
             _ => "the case".to_owned(),
         };
-        suggestions.push(describe_size(subject.body, "heavy-case", &name, &case.code));
+        suggestions.push(describe_size(subject, "heavy-case", &name, &case.code));
     }
     suggestions
 }

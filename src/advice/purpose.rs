@@ -13,7 +13,7 @@ pub enum Purpose {
     Logging,
     /// A switch instruction with its table.
     SwitchTable,
-    /// The body of a Kotlin inline function.
+    /// Code that kotlinc or scalac has inlined.
     Inlined,
     /// Everything else.
     Other,

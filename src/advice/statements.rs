@@ -220,6 +220,7 @@ fn price(subject: &Subject<'_>, region: &Region, peak: f32) -> Option<Candidate>
     };
     if candidate.makes_sense(subject)
         && !continues_outer_loop(subject, region)
+        && !ends_in_loop_head(subject, region.range.end)
         && !is_half_a_statement(subject, region, call)
     {
         Some(candidate)
@@ -273,15 +274,39 @@ fn ends_block(subject: &Subject<'_>, end: Position) -> bool {
     subject.facts.is_join(end) || !subject.facts.can_move(end) || subject.is_glue(end)
 }
 
-/// A closing jump or return stays where it is, unless it closes a loop of the run.
+/// A closing jump or return stays where it is, unless it closes a loop of the run or is that loop's last `break`.
 fn ends_in_glue(subject: &Subject<'_>, start: Position, end: Position) -> bool {
-    match subject.flow(end - 1) {
-        Flow::Goto => !subject
-            .action(end - 1)
+    let jumps_back = |position: Position| {
+        subject
+            .action(position)
             .targets()
-            .any(|target| (start..end).contains(&target)),
+            .any(|target| (start..=position).contains(&target))
+    };
+    let is_last_break = |position: Position| {
+        position > start
+            && subject.flow(position) == Flow::Goto
+            && subject.action(position).targets().eq([position + 1])
+            && jumps_back(position - 1)
+    };
+    match subject.flow(end - 1) {
+        Flow::Goto => !jumps_back(end - 1) && !is_last_break(end - 1),
+        Flow::Branch => is_last_break(end),
         flow => flow == Flow::Return,
     }
+}
+
+/// Whether the code before `end` is the first part of a `for` whose head takes several lines: it declares a variable
+/// that lives just as long as the loop at `end`.
+fn ends_in_loop_head(subject: &Subject<'_>, end: Position) -> bool {
+    if end == subject.steps.len() || subject.facts.last_source(end) <= end {
+        return false;
+    }
+    let offsets = &subject.facts.offsets;
+    let scope = offsets[end]..offsets[subject.facts.last_source(end) + 1];
+    let mut names = subject.facts.routine.local_names.iter();
+    names.any(|name| {
+        u32::from(name.start) == scope.start && u32::from(name.length) == scope.end - scope.start
+    })
 }
 
 /// Sets the `scope_end` of the segments, in one sweep over them and the variables.

@@ -8,6 +8,7 @@ use super::findings::Findings;
 use super::purpose::Purpose;
 use crate::class::{Flow, Member, Opcode};
 use crate::flow::body::Body;
+use crate::flow::lines::SourceLine;
 use crate::flow::{Action, Facts, Op, Position, Symbols};
 
 /// Asserts are off, and logs are quiet unless a profile says otherwise.
@@ -22,6 +23,7 @@ pub(super) struct Subject<'s> {
     /// The size to get within.
     pub limit: u32,
     pub has_profile: bool,
+    pub has_inlined_code: bool,
     pub steps: Vec<Step>,
     /// The runs of the hottest instruction, and at least one.
     pub most_runs: f32,
@@ -67,7 +69,11 @@ impl<'s> Subject<'s> {
                 runs,
             });
         }
-        if self.method.name() == "<init>" {
+        if is_wholly_generated(self.method) {
+            self.steps
+                .iter_mut()
+                .for_each(|step| step.is_generated = true);
+        } else if self.method.name() == "<init>" {
             let end = self.end_of_super_call();
             for step in &mut self.steps[..end] {
                 step.is_generated = true;
@@ -128,6 +134,23 @@ impl<'s> Subject<'s> {
             ..self.position_at(self.body.offset(in_body.end))
     }
 
+    /// Whether a range starts or ends within a line that has inlined code, of which the source shows only the call.
+    pub(super) fn cuts_inlined_code(&self, range: &Range<Position>) -> bool {
+        let lines = &self.body.lines;
+        [range.start, range.end].into_iter().any(|border| {
+            let (before, after) = lines.split_at(self.in_body(border));
+            let Some(line) = after.first().map(|line| line.number) else {
+                return false;
+            };
+            let on_line = |other: &&SourceLine| other.number == line;
+            let mut earlier = before.iter().rev().take_while(on_line).peekable();
+            earlier.peek().is_some()
+                && earlier
+                    .chain(after.iter().take_while(on_line))
+                    .any(|line| line.is_inlined)
+        })
+    }
+
     /// The runs of the hottest instruction.
     pub(super) fn peak(&self, range: Range<Position>) -> f32 {
         self.steps[range].iter().fold(
@@ -156,6 +179,11 @@ impl<'s> Subject<'s> {
         }
         position
     }
+}
+
+fn is_wholly_generated(method: &Member<'_>) -> bool {
+    let name = method.name();
+    name == "$values" || name == "$deserializeLambda$" || name.0.ends_with(b"$default")
 }
 
 fn is_glue(op: &Op) -> bool {

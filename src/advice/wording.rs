@@ -45,6 +45,9 @@ pub(super) fn describe(
         _ => place.phrase(),
     };
     text += &format!("; {before} becomes {after}");
+    if matches!(chosen.shape, Shape::LastCases { .. }) && !matches!(heat, Some(Heat::Measured(_))) {
+        text += " (if these cases are common, swap them with rare ones)";
+    }
     if chosen.helper_bytes > subject.limit && chosen.entries >= RARE {
         text += ", but the new method is over the limit too, so this pays only if it seldom runs";
     }
@@ -118,11 +121,8 @@ fn closing_line(subject: &Subject<'_>, chosen: &Candidate) -> u16 {
         }
     };
     range.end += usize::from(takes_next);
-    let last_glue = range
-        .rev()
-        .take_while(|&position| subject.is_glue(position));
-    let lines =
-        last_glue.filter_map(|position| subject.body.lines[subject.in_body(position)].number);
+    let jumps = range.filter(|&position| subject.is_glue(position));
+    let lines = jumps.filter_map(|position| subject.body.lines[subject.in_body(position)].number);
     lines.max().unwrap_or(0)
 }
 

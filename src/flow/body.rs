@@ -35,7 +35,7 @@ impl<'a> Body<'a> {
             code,
             instructions,
             graph: Graph::new(&code, instructions)?,
-            lines: source_lines(class, &code, instructions),
+            lines: source_lines(method, &code, instructions),
             is_coroutine: method.name() == "invokeSuspend"
                 || method
                     .descriptor()

@@ -2,7 +2,7 @@
 //!
 //! Each way out of a block gets a share: a measured one where a profile has it, and else one from the code's shape.
 //! A way that leaves a loop or returns early is taken less often than the other, and one that leads straight to a throw hardly
-//! ever. One call's worth is then let flow through the blocks again and again, which fills the loops. A block whose
+//! ever. One call's worth is then let flow through the blocks until the loops are full. A block whose
 //! count follows from the profile keeps that.
 
 use super::blocks::Blocks;
@@ -14,8 +14,11 @@ use crate::hotspot::BranchCounts;
 const LEAVES_LOOP: f32 = 1.0 / 8.0;
 const RETURNS: f32 = 0.3;
 const THROWS: f32 = 0.001;
-/// Also the most turns that a loop is taken to make.
-const PASSES: usize = 24;
+const MOST_TURNS: f32 = 64.0;
+const MOST_RUNS: f32 = 1e9;
+/// A smaller change is not worth another pass. Loops with several ways in may never get there.
+const SETTLED: f32 = 0.02;
+const MOST_PASSES: usize = 24;
 
 /// Sets `runs`, `entries` and `is_measured` of every instruction.
 pub(crate) fn estimate(routine: &mut Routine, counts: Option<&BranchCounts>) {
@@ -29,8 +32,11 @@ pub(crate) fn estimate(routine: &mut Routine, counts: Option<&BranchCounts>) {
 
     let mut runs = vec![0.0f32; blocks.len()];
     let (mut entries, mut repeats) = (runs.clone(), runs.clone());
-    let has_loop = depths.iter().any(|&depth| depth > 0);
-    for _ in 0..if has_loop { PASSES } else { 2 } {
+    let mut is_settled = false;
+    for _ in 0..MOST_PASSES {
+        if std::mem::replace(&mut is_settled, true) {
+            break;
+        }
         entries.fill(0.0);
         entries[0] = 1.0;
         for catch in &routine.catches {
@@ -38,8 +44,14 @@ pub(crate) fn estimate(routine: &mut Routine, counts: Option<&BranchCounts>) {
                 THROWS * runs[blocks.block_of[catch.covered.start]];
         }
         for block in 0..blocks.len() {
-            let estimated = entries[block] + std::mem::take(&mut repeats[block]);
-            runs[block] = rates[block].map_or(estimated, |rate| rate.runs);
+            let estimated = with_repeats(
+                entries[block],
+                std::mem::take(&mut repeats[block]),
+                runs[block],
+            );
+            let new_runs = rates[block].map_or(estimated, |rate| rate.runs);
+            is_settled &= (new_runs - runs[block]).abs() <= SETTLED * new_runs;
+            runs[block] = new_runs;
             for way in blocks.ways(block) {
                 let target = blocks.targets[way];
                 let arrivals = if target > block {
@@ -61,6 +73,16 @@ pub(crate) fn estimate(routine: &mut Routine, counts: Option<&BranchCounts>) {
         let measured = rates[block].and_then(|Rate { entries, .. }| entries);
         routine.ops[range.start].entries = measured.unwrap_or(entries[block]).min(runs[block]);
     }
+}
+
+/// The runs of a block. `repeats` is what came back to it from `last_runs` in the pass before, so their ratio is the
+/// chance of another turn.
+fn with_repeats(entries: f32, repeats: f32, last_runs: f32) -> f32 {
+    if repeats == 0.0 || last_runs == 0.0 {
+        return entries + repeats;
+    }
+    let turns = 1.0 / (1.0 - repeats / last_runs).max(1.0 / MOST_TURNS);
+    (entries * turns).max(entries + repeats).min(MOST_RUNS)
 }
 
 /// For each way, the share of its block's runs that take it.

@@ -1,4 +1,4 @@
-//! Source lines, corrected for Kotlin's inline functions.
+//! Source lines, corrected for the code that Kotlin and Scala inline.
 //!
 //! Kotlin numbers inlined code past the end of the file, and lists those numbers in an SMAP
 //! (JSR 45). Its `Kotlin` stratum shows which lines are inlined, and its `KotlinDebug` stratum maps
@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::class::{ClassFile, Code, Instruction, Lines};
+use crate::class::{ClassFile, Code, Instruction, Lines, Member};
 
 /// The number that an SMAP gives to the class's own source file.
 const OWN_FILE: u32 = 1;
@@ -29,15 +29,66 @@ impl SourceLine {
 
 /// The line of each instruction.
 pub(super) fn source_lines(
-    class: &ClassFile<'_>,
+    method: &Member<'_>,
     code: &Code<'_>,
     instructions: &[Instruction],
 ) -> Vec<SourceLine> {
+    let class = method.class();
     let numbers = Lines::of(code).of_each(instructions);
     match class.attributes().named("SourceDebugExtension") {
         Some(smap) => corrected(numbers, &String::from_utf8_lossy(smap.bytes())),
+        None if is_scala_method(method) => without_foreign_lines(class, code, numbers.collect()),
         None => numbers.map(SourceLine::own).collect(),
     }
+}
+
+/// But for constructors, which have lines all over their class.
+fn is_scala_method(method: &Member<'_>) -> bool {
+    let is_scala = method
+        .class()
+        .source_file()
+        .is_some_and(|file| file.0.ends_with(b".scala"));
+    is_scala && !method.name().0.starts_with(b"<")
+}
+
+/// Code that scalac inlines from the same file keeps its lines, and nothing marks it. So the lines from the start of
+/// the next method on, and those well before the first, are taken for such code.
+fn without_foreign_lines(
+    class: &ClassFile<'_>,
+    code: &Code<'_>,
+    numbers: Vec<Option<u16>>,
+) -> Vec<SourceLine> {
+    /// An expression may start a few lines above its first instruction.
+    const LEEWAY: u16 = 12;
+    let first = code.first_line().unwrap_or(0);
+    let is_written = |method: &Member<'_>| {
+        !method.name().0.contains(&b'$') && !method.name().0.starts_with(b"<")
+    };
+    let starts = class
+        .methods()
+        .filter(is_written)
+        .filter_map(|method| method.code()?.first_line());
+    let own = first.saturating_sub(LEEWAY)
+        ..starts
+            .filter(|&start| start > first)
+            .min()
+            .unwrap_or(u16::MAX);
+    let is_foreign = |number: &Option<u16>| number.is_some_and(|line| !own.contains(&line));
+    // Then its very first instruction is inlined.
+    if numbers.iter().filter(|number| !is_foreign(number)).count() < numbers.len() / 8 {
+        return numbers.into_iter().map(SourceLine::own).collect();
+    }
+    let mut last_own = None;
+    let line = |number: Option<u16>| {
+        if !is_foreign(&number) {
+            last_own = number;
+        }
+        SourceLine {
+            number: last_own,
+            is_inlined: is_foreign(&number),
+        }
+    };
+    numbers.into_iter().map(line).collect()
 }
 
 fn corrected(numbers: impl Iterator<Item = Option<u16>>, smap: &str) -> Vec<SourceLine> {

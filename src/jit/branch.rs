@@ -18,19 +18,24 @@ pub struct BranchCount {
     pub taken: u64,
     /// It fell through.
     pub not_taken: u64,
+    /// Whether compiled code met a way that the profile had never seen.
+    pub has_surprised: bool,
 }
 
 impl BranchCount {
     pub(super) fn keep_fuller(&mut self, other: Self) {
         // The second part settles ties, so that the order of files does not matter.
         let fullness = |count: Self| (count.taken.saturating_add(count.not_taken), count.taken);
+        let has_surprised = self.has_surprised || other.has_surprised;
         if fullness(other) > fullness(*self) {
             *self = other;
         }
+        self.has_surprised = has_surprised;
     }
 
     pub(super) fn add(&mut self, other: Self) {
         self.taken = self.taken.saturating_add(other.taken);
         self.not_taken = self.not_taken.saturating_add(other.not_taken);
+        self.has_surprised |= other.has_surprised;
     }
 }

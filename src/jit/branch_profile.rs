@@ -22,7 +22,10 @@ impl BranchProfile {
         let mut by_id = HashMap::<_, BranchCounts>::default();
         for (branch, count) in &log.branches {
             let counts = by_id.entry(branch.method).or_default();
-            counts.insert(branch.offset, [count.taken, count.not_taken]);
+            // A way that was taken after its count was read has an unknown count, and not one of zero.
+            if !count.has_surprised || count.taken.min(count.not_taken) > 0 {
+                counts.insert(branch.offset, [count.taken, count.not_taken]);
+            }
         }
         let by_method = by_id
             .into_iter()
@@ -109,6 +112,15 @@ mod tests {
         let readings =
             format!("<branch taken='10' not_taken='1'/><branch taken='9000' not_taken='7'/>{last}");
         assert_eq!(counts_of_sizes(&[&LOG.replace(last, &readings)]), [9000, 7]);
+    }
+
+    #[test]
+    fn a_zero_that_running_code_has_contradicted_is_dropped() {
+        let trap = "<uncommon_trap thread='1' reason='unstable_if'>\n\
+            <jvms bci='6' method='demo.Workload osrLoop (I)I' bytes='29'/>\n</uncommon_trap>\n</tty>";
+        let profile = profile(&[&LOG.replace("</tty>", trap)], true);
+        let counts = profile.counts(method("osrLoop", "(I)I"), 29).unwrap();
+        assert!(!counts.contains_key(&6));
     }
 
     #[test]

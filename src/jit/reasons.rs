@@ -18,6 +18,11 @@ impl Reason {
     pub fn proves_call(&self) -> bool {
         proves_call(&self.text)
     }
+
+    /// Whether it is given for a callee over `MaxInlineSize`: by C1 at any call, and by C2 at a cold one.
+    pub fn is_for_small_limit(&self) -> bool {
+        [TOO_LARGE_FOR_C1, TOO_BIG].contains(&&*self.text)
+    }
 }
 
 /// C1 decides on every call in the code. C2 judges by size only those that have run.

@@ -7,7 +7,7 @@ use super::context::Context;
 use super::error::Error;
 use super::filters::Filters;
 use super::logs::{self, Logs};
-use crate::hotspot::Verdict;
+use crate::hotspot::{MAX_INLINE_SIZE, Verdict};
 use crate::jit::{Compiler, Log, Reason, Samples, Wanted};
 use crate::profile::{
     Caller, CommandFile, Finding, Findings, Limits, Logged, Need, Sampled, Search, total_samples,
@@ -23,7 +23,7 @@ pub struct Listing {
     #[arg(long)]
     pub all: bool,
 
-    /// The JVM's -XX:FreqInlineSize [default: what its log says, or 325]
+    /// The JVM's -XX:FreqInlineSize; 35 lists small methods [default: what its log says, or 325]
     #[arg(long, value_name = "N")]
     pub freq_inline: Option<u32>,
 
@@ -47,7 +47,10 @@ impl Listing {
             Need::Decisions
         };
         let wanted = Wanted {
-            all_refusals: self.all,
+            all_refusals: self.all
+                || self
+                    .freq_inline
+                    .is_some_and(|limit| limit <= MAX_INLINE_SIZE),
             branches: true,
             ..Wanted::default()
         };

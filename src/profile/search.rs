@@ -42,7 +42,10 @@ impl<'a> Search<'a> {
             if !self.is_listed(refusal) && callee.size.is_some() {
                 continue;
             }
-            lookup.ask(callee, Questions::advice(self.limits.of_jvm(refusal.jvm)));
+            lookup.ask(
+                callee,
+                Questions::advice(self.limits.hit_by(refusal, callee.size)),
+            );
             match refusal.caller {
                 Some(caller) => lookup.ask(&log.methods[caller], Questions::WHERE),
                 None => has_unnamed_callers = true,
@@ -102,7 +105,7 @@ impl<'a> Search<'a> {
     }
 
     fn is_listed(&self, refusal: &Refusal) -> bool {
-        self.lists_all || refusal.heat > Heat::Cold
+        self.lists_all || refusal.heat > Heat::Cold || self.limits.asks_about(refusal)
     }
 
     fn gather(&self, join: &Join<'_>) -> EvidenceByMethod {
@@ -127,7 +130,13 @@ impl<'a> Search<'a> {
                 reason: refusal.reason.clone(),
                 jvm: log.jvms[refusal.jvm as usize].label.clone(),
             };
-            seen.add_refusal(site, counts, refusal.heat, self.limits.of_jvm(refusal.jvm));
+            seen.add_refusal(
+                site,
+                counts,
+                refusal.heat,
+                self.limits
+                    .hit_by(refusal, log.methods[refusal.callee].size),
+            );
         }
         for (&id, &has_run) in &log.huge_callees {
             evidence_of(&mut evidence, join.resolve(id)).was_called |= has_run;

@@ -65,7 +65,7 @@ impl Command for Options {
         )?;
         if !self.jit.is_empty() && !found.iter().any(|explained| explained.has_profile) {
             let warning = "the logs have no branch counts for this method, so its shape says what is cold. \
-                C2 logs them only for a method of this size that it compiles";
+                They need a method that has branches, that C2 compiled, and that is of the same build";
             context.messages.warnings.push(warning.to_owned());
         }
         Ok(report(found, self.freq_inline, sources))

@@ -15,6 +15,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::numbers::{hexadecimal, seconds_as_milliseconds};
 use super::text;
 use super::xml::{attribute, attributes, for_each_event, number, unescape};
+use crate::jit::branch::Branch;
 use crate::jit::compilation::{Compiler, Outcome};
 use crate::jit::error::Error;
 use crate::jit::file::{FileKind, Origin};
@@ -75,6 +76,8 @@ struct Reader {
     thread: Option<Compiler>,
     /// The thread that wrote the current part of `<tty>`.
     writer: u64,
+    /// Whether the next `<jvms>` is where running code took a branch that was compiled away.
+    is_in_surprise: bool,
     content: Content,
     /// The text since the last line break.
     line: String,
@@ -147,6 +150,11 @@ impl Reader {
                     reading.compile(compilation);
                 }
             }
+            "uncommon_trap" if reading.wanted.branches && attribute(tag, "thread").is_some() => {
+                self.is_in_surprise =
+                    attribute(tag, "reason").is_some_and(|reason| reason.starts_with("unstable_"));
+            }
+            "jvms" if std::mem::take(&mut self.is_in_surprise) => surprise(reading, tag),
             "make_not_entrant" => {
                 if let Some(id) = number(attribute(tag, "compile_id")) {
                     reading.discard(id);
@@ -196,6 +204,16 @@ impl Reader {
         reading.part.settings.fill_from(&printed.settings);
         reading.end_part();
         reading.part = printed;
+    }
+}
+
+fn surprise(reading: &mut Reading, tag: &BytesStart<'_>) {
+    let [spelled, bytes, offset] = attributes(tag, ["method", "bytes", "bci"]);
+    let method =
+        spelled.and_then(|spelled| spelling::method(&mut reading.methods, spelled, number(bytes)));
+    if let (Some(method), Some(offset)) = (method, number(offset)) {
+        let count = reading.part.branches.entry(Branch { method, offset });
+        count.or_default().has_surprised = true;
     }
 }
 

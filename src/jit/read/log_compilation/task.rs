@@ -236,9 +236,11 @@ impl Task {
         {
             reading.file.branches += 1;
             let known = reading.part.branches.entry(Branch { method, offset });
-            known
-                .or_default()
-                .keep_fuller(BranchCount { taken, not_taken });
+            known.or_default().keep_fuller(BranchCount {
+                taken,
+                not_taken,
+                has_surprised: false,
+            });
         }
     }
 
