@@ -5,10 +5,10 @@ cd "$(dirname "$0")"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-compile() { find "src/$1" -name '*.java' -exec javac --release 8 -Xlint:-options -d "$work/$1" {} +; }
+compile() { find "src/$1" -name '*.java' -exec javac --release 8 -Xlint:-options "${@:2}" -d "$work/$1" {} +; }
 pack() { jar --create --date 2024-01-01T00:00:00Z --file "$@"; }
 
-compile app
+compile app -g
 pack app.jar --main-class com.acme.shop.Main -C "$work/app" .
 
 compile text

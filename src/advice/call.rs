@@ -70,7 +70,7 @@ pub(super) fn could_be_called(growth: &Growth<'_, '_>, subject: &Subject<'_>) ->
         && growth.handed_on(first).nth(1).is_none()
 }
 
-fn are_alike(target: Position, other: Position, subject: &Subject<'_>) -> bool {
+pub(super) fn are_alike(target: Position, other: Position, subject: &Subject<'_>) -> bool {
     let is_return = |target| subject.flow(target) == Flow::Return;
     target == other || (is_return(target) && is_return(other))
 }

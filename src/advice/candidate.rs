@@ -83,6 +83,14 @@ pub(super) fn is_cheap(peak: f32, subject: &Subject<'_>) -> bool {
     peak < CHEAP_HEAT * subject.most_runs
 }
 
+/// The cost of a move that has no parameters and nothing else against it.
+pub(super) fn bare_cost(peak: f32, saved: u32, subject: &Subject<'_>) -> f32 {
+    let heat = peak / subject.most_runs;
+    let for_size = 2.0 * (heat - CHEAP_HEAT) * saved as f32 / subject.size() as f32;
+    let for_most_calls = if peak >= HOT_RUNS { 0.5 } else { 0.0 };
+    1.0 + 2.0 * (heat - 0.1).max(0.0) + for_size + for_most_calls
+}
+
 impl Candidate {
     pub(super) fn makes_sense(&self, subject: &Subject<'_>) -> bool {
         self.saved >= WORTHWHILE_BYTES && self.helper_bytes <= largest_helper(self.entries, subject)
@@ -100,13 +108,7 @@ impl Candidate {
         let Some(call) = self.call else {
             return 1.0;
         };
-        let heat = self.peak / subject.most_runs;
-        let mut cost = 1.0 + 0.04 * call.parameters as f32;
-        cost += 2.0 * (heat - 0.1).max(0.0);
-        cost += 2.0 * (heat - CHEAP_HEAT) * self.saved as f32 / subject.size() as f32;
-        if self.peak >= HOT_RUNS {
-            cost += 0.5;
-        }
+        let mut cost = bare_cost(self.peak, self.saved, subject) + 0.04 * call.parameters as f32;
         if self.helper_bytes > subject.limit {
             cost += 24.0 * self.entries;
         }

@@ -20,10 +20,10 @@ pub(super) fn find(
 ) -> Result<(), Error> {
     for (number, switch) in subject.findings.switches.iter().enumerate() {
         let table = subject.range_of(&(switch.at..switch.at + 1));
-        let is_written = !table.is_empty()
-            && !subject.steps[table.start].is_generated
-            && !(subject.has_inlined_code && subject.cuts_inlined_code(&table));
-        if is_written && !switch.is_on_strings {
+        if table.is_empty() || switch.is_on_strings || subject.steps[table.start].is_generated {
+            continue;
+        }
+        if !subject.cuts_inlined_code(&table) {
             last_cases(subject, number, growth, found)?;
             far_keys(subject, switch, found);
         }

@@ -24,10 +24,10 @@ pub(super) fn choose(subject: &Subject<'_>) -> Result<Vec<Candidate>, Error> {
     let mut found = Vec::new();
     pieces::find(subject, &mut growth, &mut found)?;
     cases::find(subject, &mut growth, &mut found)?;
-    let runs = Runs::new(
+    let mut runs = Runs::new(
         subject,
         needed,
-        needed.min(4 * subject.limit) / (2 * MOST_MOVES as u32),
+        (needed / (2 * MOST_MOVES as u32)).min(subject.limit / 3),
     );
     runs.find(&mut growth, &mut found)?;
     if subject.limit >= HUGE_METHOD_LIMIT {

@@ -35,9 +35,8 @@ fn price(subject: &Subject<'_>, growth: &mut Growth<'_, '_>, piece: &Piece) -> O
     let mut call = None;
     for range in &ranges {
         let region = growth.region(range.clone())?;
-        let is_within_inlined = subject.has_inlined_code
-            && piece.purpose != Purpose::Inlined
-            && subject.cuts_inlined_code(range);
+        let is_within_inlined =
+            piece.purpose != Purpose::Inlined && subject.cuts_inlined_code(range);
         if subject.steps[range.start].is_generated || is_within_inlined {
             return None;
         }

@@ -4,53 +4,16 @@
 //! its lines to itself, which keeps a `for` with its header and leaves out the copies of a finally block, and it must
 //! end within the scope of every variable that it starts in.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::{Range, RangeInclusive};
 
-use super::call::{Call, Ending, could_be_called};
-use super::candidate::{Candidate, HELPER_BYTES, Shape, WORTHWHILE_BYTES, is_cheap};
+use super::call::{Call, are_alike, could_be_called};
+use super::candidate::{Candidate, HELPER_BYTES, Shape, WORTHWHILE_BYTES, bare_cost, is_cheap};
+use super::segments::{Segment, Summary, segments};
 use super::subject::Subject;
-use crate::class::{Error, Flow};
-use crate::flow::{Destination, Growth, Position, Region};
+use super::syntax::{ends_block, ends_in_glue, is_whole, starts_block};
+use crate::class::Error;
+use crate::flow::{Growth, Position, Region};
 use crate::hotspot::HUGE_METHOD_LIMIT;
-
-/// The code between two places where a run can start or end.
-struct Segment {
-    start: Position,
-    end: Position,
-    lines: LineSpan,
-    peak: f32,
-    /// The offset at which the innermost block around its start ends, as far as the names of variables show.
-    scope_end: u32,
-}
-
-/// Some instructions, and where they are in the source.
-#[derive(Clone, Copy)]
-struct LineSpan {
-    /// How many instructions of the whole method are on earlier lines than any of these, and on no later ones.
-    before: u32,
-    through: u32,
-    count: u32,
-}
-
-impl LineSpan {
-    const EMPTY: Self = Self {
-        before: u32::MAX,
-        through: 0,
-        count: 0,
-    };
-
-    fn add(&mut self, other: Self) {
-        self.before = self.before.min(other.before);
-        self.through = self.through.max(other.through);
-        self.count += other.count;
-    }
-
-    fn has_its_lines_alone(self) -> bool {
-        self.through.saturating_sub(self.before) == self.count
-    }
-}
 
 /// The search for the runs of one method.
 pub(super) struct Runs<'r> {
@@ -60,6 +23,8 @@ pub(super) struct Runs<'r> {
     grain: u32,
     /// The bytes to save.
     needed: u32,
+    /// The cost of the best move so far that is enough by itself.
+    best_cost: f32,
 }
 
 impl<'r> Runs<'r> {
@@ -68,23 +33,28 @@ impl<'r> Runs<'r> {
             subject,
             segments: segments(subject),
             needed,
+            best_cost: f32::MAX,
             grain: grain.max(2 * WORTHWHILE_BYTES),
         }
     }
 
     /// Adds the runs that fit a method within the limit.
     pub(super) fn find(
-        &self,
+        &mut self,
         growth: &mut Growth<'_, '_>,
         found: &mut Vec<Candidate>,
     ) -> Result<(), Error> {
         let (subject, mut region) = (self.subject, Region::default());
         let stride = self.grain.max(self.needed.min(subject.limit) / 4);
-        let (mut next_offset, mut next_tile) = (0, 0);
-        for (first, &Segment { start, .. }) in self.segments.iter().enumerate() {
+        let (mut next_offset, mut next_block, mut next_tile) = (0, 0, 0);
+        for first in 0..self.segments.len() {
+            let start = self.segments[first].start;
             let offset = subject.facts.offsets[start];
             // In straight code a run starts every so often, and where the longest run before it has ended.
-            if offset < next_offset && start != next_tile && !starts_block(subject, start) {
+            if offset < next_offset
+                && start != next_tile
+                && (offset < next_block || !starts_block(subject, start))
+            {
                 continue;
             }
             let known = found.len();
@@ -98,6 +68,7 @@ impl<'r> Runs<'r> {
             match found[known..].last() {
                 Some(longest) => {
                     next_offset = offset + stride;
+                    next_block = offset + self.grain / 2;
                     if start >= next_tile {
                         next_tile = longest.range.end;
                     }
@@ -113,7 +84,7 @@ impl<'r> Runs<'r> {
 
     /// Adds the longer runs that start a block and are entered so often for each call.
     pub(super) fn find_long(
-        &self,
+        &mut self,
         entries: Range<f32>,
         growth: &mut Growth<'_, '_>,
         found: &mut Vec<Candidate>,
@@ -121,7 +92,8 @@ impl<'r> Runs<'r> {
         let (subject, mut region) = (self.subject, Region::default());
         // Runs that start close together and end at one place differ little.
         let (mut next_offset, mut known_end) = (0, 0);
-        for (first, &Segment { start, .. }) in self.segments.iter().enumerate() {
+        for first in 0..self.segments.len() {
+            let start = self.segments[first].start;
             let offset = subject.facts.offsets[start];
             let is_rare = entries.contains(&subject.facts.routine.ops[start].entries);
             if !is_rare
@@ -145,8 +117,19 @@ impl<'r> Runs<'r> {
         Ok(())
     }
 
+    /// Whether no run with such hot code, of at most so many bytes, could be much better than a move that is known.
+    fn is_beaten(&self, peak: f32, most_bytes: u32) -> bool {
+        const LITTLE: f32 = 0.1;
+        let best_saving = if is_cheap(peak, self.subject) {
+            most_bytes
+        } else {
+            self.needed
+        };
+        bare_cost(peak, best_saving, self.subject) + LITTLE > self.best_cost
+    }
+
     fn find_from(
-        &self,
+        &mut self,
         first: usize,
         bytes: RangeInclusive<u32>,
         growth: &mut Growth<'_, '_>,
@@ -166,42 +149,87 @@ impl<'r> Runs<'r> {
             return Ok(());
         }
         growth.start_at(start);
-        let (mut lines, mut peak, mut next_bytes) = (LineSpan::EMPTY, 0.0f32, 0);
+        let known = found.len();
+        let (mut summary, mut checked_peak) = (self.segments[first].summary, -1.0);
+        let (mut next_bytes, mut steps) = (0, subject.facts.routine.catches.len());
         for segment in &self.segments[first..] {
             let end = segment.end;
-            if offsets[end] > last_offset || !growth.grow_to(end) || growth.slots_taken() > 0 {
+            if segment.start > start {
+                summary.add(segment);
+            }
+            if offsets[end] > last_offset || summary.sources.0 < start {
                 break;
             }
-            lines.add(segment.lines);
-            peak = peak.max(segment.peak);
-            // Within straight code, ends that lie close together differ little.
-            let is_due = growth.bytes() >= *bytes.start()
-                && (growth.bytes() >= next_bytes || ends_block(subject, end));
-            if !is_due
-                || !lines.has_its_lines_alone()
-                || ends_in_glue(subject, start, end)
-                || !could_be_called(growth, subject)
+            if summary.peak > checked_peak
+                && self.is_beaten(summary.peak, last_offset - offsets[start])
             {
+                break;
+            }
+            checked_peak = summary.peak;
+            steps += 1;
+            // Within straight code, ends that lie close together differ little.
+            let length = offsets[end] - offsets[start];
+            let is_due =
+                length >= *bytes.start() && (length >= next_bytes || ends_block(subject, end));
+            if !is_due || !could_be_statements(subject, start..end, &summary) {
                 continue;
             }
-            subject.body.spend(growth.steps_to_describe() / 4)?;
+            if !growth.grow_to(end) || growth.slots_taken() > 0 {
+                break;
+            }
+            if !could_be_called(growth, subject) {
+                continue;
+            }
+            steps += 4 + growth.steps_to_describe();
             if growth.describe(region)
-                && let Some(candidate) = price(subject, region, peak)
+                && let Some(candidate) = price(subject, region, summary.peak)
             {
-                next_bytes = candidate.bytes + self.grain.max(candidate.bytes / 8);
+                next_bytes = length + self.grain.max(length / 8);
+                let is_enough = candidate.saved >= self.needed;
+                if is_enough {
+                    self.best_cost = self.best_cost.min(candidate.cost(subject));
+                }
+                keep(candidate, found, known);
                 // A longer run is better only if it is cold, and then it is found from the start of its block.
-                let is_best = candidate.saved >= self.needed
-                    && (!is_cheap(peak, subject) || !starts_block(subject, start));
-                found.push(candidate);
-                if is_best {
+                if is_enough && !(is_cheap(summary.peak, subject) && starts_block(subject, start)) {
                     break;
                 }
             }
         }
-        let routine = subject.facts.routine;
-        subject
-            .body
-            .spend((growth.end() - start + routine.catches.len()) / 4)
+        subject.body.spend((steps + growth.end() - start) / 4)
+    }
+}
+
+fn could_be_statements(
+    subject: &Subject<'_>,
+    Range { start, end }: Range<Position>,
+    summary: &Summary,
+) -> bool {
+    let has_second_way_out = || {
+        summary.reach > end
+            && subject.action(end - 1).falls_through()
+            && !are_alike(
+                subject.past_gotos(summary.reach),
+                subject.past_gotos(end),
+                subject,
+            )
+    };
+    summary.has_its_lines_alone()
+        && summary.sources.1 < end
+        && !has_second_way_out()
+        && !ends_in_glue(subject, start, end)
+}
+
+/// Adds a run to those with its start, which begin at `first`. It replaces one that is hardly longer than the one
+/// before it, so that a start has few however many blocks follow it.
+fn keep(candidate: Candidate, found: &mut Vec<Candidate>, first: usize) {
+    match &mut found[first..] {
+        [.., older, latest]
+            if latest.bytes < older.bytes + older.bytes / 8 && latest.saved <= candidate.saved =>
+        {
+            *latest = candidate
+        }
+        _ => found.push(candidate),
     }
 }
 
@@ -218,170 +246,9 @@ fn price(subject: &Subject<'_>, region: &Region, peak: f32) -> Option<Candidate>
         entries: region.entries,
         peak,
     };
-    if candidate.makes_sense(subject)
-        && !continues_outer_loop(subject, region)
-        && !ends_in_loop_head(subject, region.range.end)
-        && !is_half_a_statement(subject, region, call)
-    {
+    if candidate.makes_sense(subject) && is_whole(subject, region, call) {
         Some(candidate)
     } else {
         None
     }
-}
-
-/// A run that leaves a value has to be the value of a branch, or one expression that the source has.
-fn is_half_a_statement(subject: &Subject<'_>, region: &Region, call: Call) -> bool {
-    let Range { start, end } = region.range;
-    if !matches!(call.ending, Ending::GoesOn(Some(value)) if value.variable.is_none())
-        || ends_block(subject, end)
-    {
-        return false;
-    }
-    let is_concatenation = subject.body.calls(subject.in_body(end - 1), "append");
-    let states = &subject.facts.states;
-    is_concatenation
-        || (start + 1..end).any(|position| states.depth(position) == states.depth(start))
-}
-
-/// Whether the region jumps to its own start as a `continue` of a loop that it is only the beginning of.
-fn continues_outer_loop(subject: &Subject<'_>, region: &Region) -> bool {
-    let start = region.range.start;
-    if subject.facts.last_source(start) < region.range.end {
-        return false;
-    }
-    let is_whole_body = region.exits.iter().all(|exit| match exit.destination {
-        Destination::Jump(target) => subject.past_gotos(target) == start,
-        _ => true,
-    });
-    let jumps_to_start = |position| {
-        subject
-            .action(position)
-            .targets()
-            .any(|target| target == start)
-    };
-    !is_whole_body && region.range.clone().any(jumps_to_start)
-}
-
-fn starts_block(subject: &Subject<'_>, start: Position) -> bool {
-    start == 0
-        || subject.facts.is_join(start)
-        || subject.flow(start - 1) == Flow::Branch
-        || subject.facts.is_handler(start - 1)
-        || !subject.facts.can_move(start - 1)
-}
-
-fn ends_block(subject: &Subject<'_>, end: Position) -> bool {
-    subject.facts.is_join(end) || !subject.facts.can_move(end) || subject.is_glue(end)
-}
-
-/// A closing jump or return stays where it is, unless it closes a loop of the run or is that loop's last `break`.
-fn ends_in_glue(subject: &Subject<'_>, start: Position, end: Position) -> bool {
-    let jumps_back = |position: Position| {
-        subject
-            .action(position)
-            .targets()
-            .any(|target| (start..=position).contains(&target))
-    };
-    let is_last_break = |position: Position| {
-        position > start
-            && subject.flow(position) == Flow::Goto
-            && subject.action(position).targets().eq([position + 1])
-            && jumps_back(position - 1)
-    };
-    match subject.flow(end - 1) {
-        Flow::Goto => !jumps_back(end - 1) && !is_last_break(end - 1),
-        Flow::Branch => is_last_break(end),
-        flow => flow == Flow::Return,
-    }
-}
-
-/// Whether the code before `end` is the first part of a `for` whose head takes several lines: it declares a variable
-/// that lives just as long as the loop at `end`.
-fn ends_in_loop_head(subject: &Subject<'_>, end: Position) -> bool {
-    if end == subject.steps.len() || subject.facts.last_source(end) <= end {
-        return false;
-    }
-    let offsets = &subject.facts.offsets;
-    let scope = offsets[end]..offsets[subject.facts.last_source(end) + 1];
-    let mut names = subject.facts.routine.local_names.iter();
-    names.any(|name| {
-        u32::from(name.start) == scope.start && u32::from(name.length) == scope.end - scope.start
-    })
-}
-
-/// Sets the `scope_end` of the segments, in one sweep over them and the variables.
-fn find_scopes(subject: &Subject<'_>, segments: &mut [Segment]) {
-    let names = subject
-        .facts
-        .routine
-        .local_names
-        .iter()
-        .filter(|name| !name.is_generic);
-    let mut scopes: Vec<Range<u32>> = names
-        .map(|name| name.start.into()..u32::from(name.start) + u32::from(name.length))
-        .collect();
-    scopes.sort_unstable_by_key(|scope| scope.start);
-    let mut waiting = scopes.into_iter().peekable();
-    let mut open = BinaryHeap::new();
-    for segment in segments {
-        let offset = subject.facts.offsets[segment.start];
-        while let Some(scope) = waiting.next_if(|scope| scope.start <= offset) {
-            open.push(Reverse(scope.end));
-        }
-        while open.peek().is_some_and(|&Reverse(end)| end <= offset) {
-            open.pop();
-        }
-        segment.scope_end = open.peek().map_or(u32::MAX, |&Reverse(end)| end);
-    }
-}
-
-fn segments(subject: &Subject<'_>) -> Vec<Segment> {
-    let steps = &subject.steps;
-    let has_lines = steps.iter().any(|step| step.line.is_some());
-    let mut segments = Vec::with_capacity(steps.len() / 4);
-    let mut start = 0;
-    for end in 1..=steps.len() {
-        let is_cut = end == steps.len()
-            || if has_lines {
-                steps[end].line != steps[end - 1].line || steps[end].line.is_none()
-            } else {
-                subject.facts.states.depth(end) == 0 || subject.is_glue(end)
-            };
-        if is_cut {
-            segments.push(Segment {
-                start,
-                end,
-                lines: LineSpan::EMPTY,
-                peak: subject.peak(start..end),
-                scope_end: u32::MAX,
-            });
-            start = end;
-        }
-    }
-
-    find_scopes(subject, &mut segments);
-    let line_of = |segment: &Segment| steps[segment.start].line;
-    let mut by_line: Vec<&mut Segment> = segments
-        .iter_mut()
-        .filter(|segment| line_of(segment).is_some())
-        .collect();
-    by_line.sort_by_key(|segment| line_of(segment));
-    let length = |segment: &Segment| (segment.end - segment.start) as u32;
-    let mut before = 0;
-    for on_one_line in by_line.chunk_by_mut(|a, b| line_of(a) == line_of(b)) {
-        let through = before
-            + on_one_line
-                .iter()
-                .map(|segment| length(segment))
-                .sum::<u32>();
-        for segment in on_one_line {
-            segment.lines = LineSpan {
-                before,
-                through,
-                count: length(segment),
-            };
-        }
-        before = through;
-    }
-    segments
 }

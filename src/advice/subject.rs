@@ -136,6 +136,9 @@ impl<'s> Subject<'s> {
 
     /// Whether a range starts or ends within a line that has inlined code, of which the source shows only the call.
     pub(super) fn cuts_inlined_code(&self, range: &Range<Position>) -> bool {
+        if !self.has_inlined_code {
+            return false;
+        }
         let lines = &self.body.lines;
         [range.start, range.end].into_iter().any(|border| {
             let (before, after) = lines.split_at(self.in_body(border));

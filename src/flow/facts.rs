@@ -26,15 +26,15 @@ pub(crate) struct Facts<'r> {
 #[derive(Clone, Copy)]
 pub(super) struct Point {
     /// The first and the last instruction that can jump or throw to it. Without any, both are its own position.
-    pub first_source: Position,
-    pub last_source: Position,
+    pub first_source: u32,
+    pub last_source: u32,
     pub is_handler: bool,
     pub is_join: bool,
     pub can_move: bool,
     /// Whether it can move, only follows the one before it, only leads to the next, and starts no `try`.
     pub is_straight: bool,
     /// The slots of the stack that it leaves untouched.
-    pub floor: usize,
+    pub floor: u32,
 }
 
 impl Point {
@@ -85,9 +85,17 @@ impl<'r> Facts<'r> {
         self.points.get(position).is_none_or(|point| point.is_join)
     }
 
-    /// The last instruction that can jump or throw to `position`, or that position if none is behind it.
+    /// The first and the last instruction that can jump or throw to `position`. It counts as one of them itself.
+    pub(crate) fn sources(&self, position: Position) -> (Position, Position) {
+        let point = &self.points[position];
+        (
+            point.first_source as Position,
+            point.last_source as Position,
+        )
+    }
+
     pub(crate) fn last_source(&self, position: Position) -> Position {
-        self.points[position].last_source
+        self.sources(position).1
     }
 
     pub(crate) fn is_handler(&self, position: Position) -> bool {
@@ -169,19 +177,19 @@ fn points(routine: &Routine, states: &States) -> Vec<Point> {
         }
         let can_move = !op.is_pinned && !is_bound;
         points.push(Point {
-            first_source: position,
-            last_source: position,
+            first_source: position as u32,
+            last_source: position as u32,
             is_handler: false,
             is_join: false,
             can_move,
             is_straight: can_move && op.goes_on(),
-            floor,
+            floor: floor as u32,
         });
     }
     let mut add_source = |target: Position, first: Position, last: Position| {
         let point = &mut points[target];
-        point.first_source = point.first_source.min(first);
-        point.last_source = point.last_source.max(last);
+        point.first_source = point.first_source.min(first as u32);
+        point.last_source = point.last_source.max(last as u32);
         point.is_join = true;
         point.is_straight = false;
     };

@@ -209,7 +209,7 @@ impl<'f, 'r> Growth<'f, 'r> {
             if !point.is_straight && !self.note_control(position) {
                 break;
             }
-            floor = floor.min(point.floor);
+            floor = floor.min(point.floor as usize);
             if access.bits & !self.usage[access.variable as usize] != 0 {
                 self.note_access(*access);
             }
@@ -235,10 +235,10 @@ impl<'f, 'r> Growth<'f, 'r> {
             if point.is_handler {
                 return false;
             }
-        } else if point.first_source < self.entry {
+        } else if (point.first_source as Position) < self.entry {
             return false;
         } else {
-            self.last_source = self.last_source.max(point.last_source);
+            self.last_source = self.last_source.max(point.last_source as Position);
         }
         if std::mem::take(&mut self.is_in_jumps[position]) {
             self.jumps.retain(|&target| target != position);
@@ -360,7 +360,7 @@ impl<'f, 'r> Growth<'f, 'r> {
         }
         self.add_inputs(region);
         let first = &self.facts.routine.ops[self.range.start];
-        let holds_own_loop = self.facts.points[self.range.start].last_source < self.range.end;
+        let holds_own_loop = self.facts.last_source(self.range.start) < self.range.end;
         region.entries = if holds_own_loop {
             first.entries
         } else {

@@ -1,9 +1,8 @@
 //! Small methods, assembled here, whose answers follow from the JVM specification.
 
 use super::body::Body;
-use super::exits::{Exit, only_exit};
 use super::graph::ENTRY;
-use super::switches;
+use super::{Destination, Facts, Growth, Position, Symbols, estimate, lift, switches};
 use crate::class::{ClassFile, Error, Index};
 
 const ICONST_0: u8 = 0x03;
@@ -93,9 +92,40 @@ fn with_body(
     Ok(())
 }
 
-fn live_before(body: &Body<'_>, slot: u16) -> Vec<usize> {
-    (0..body.len())
-        .filter(|&at| body.liveness().is_live(slot, at))
+/// Checks the facts with types and without. `counts` are the profile, by offset.
+fn with_facts(
+    bytecode: &[u8],
+    handlers: &[[u16; 4]],
+    counts: &[(u16, [u64; 2])],
+    check: impl Fn(&Facts<'_>),
+) -> Result<(), Error> {
+    let bytes = assemble(bytecode, handlers);
+    let mut index = Index::default();
+    let class = ClassFile::parse(&bytes, &mut index)?;
+    let method = class.methods().next().expect("one method");
+    let code = method.code().expect("code");
+    let mut instructions = Vec::new();
+    code.decode(&mut instructions)?;
+    let profile = counts.iter().copied().collect();
+    for mut symbols in [Symbols::new(&class), Symbols::without_types(&class)] {
+        let mut routine = lift(&method, &code, &instructions, &mut symbols)
+            .expect("valid code")
+            .routine;
+        estimate(&mut routine, Some(&profile).filter(|_| !counts.is_empty()));
+        check(&Facts::new(&routine, routine.offsets(), &mut symbols).expect("valid code"));
+    }
+    Ok(())
+}
+
+fn live_before(facts: &Facts<'_>, slot: u16) -> Vec<Position> {
+    let variable = facts
+        .variables
+        .list
+        .iter()
+        .position(|&(_, known)| known == slot)
+        .expect("a slot in use");
+    (0..facts.routine.ops.len())
+        .filter(|&at| facts.variables.is_live(variable, at))
         .collect()
 }
 
@@ -142,10 +172,47 @@ fn a_statement_goes_from_one_empty_stack_to_the_next() -> Result<(), Error> {
 
 #[test]
 fn variables_stay_live_around_a_loop() -> Result<(), Error> {
+    with_facts(LOOP, &[], &[], |facts| {
+        assert_eq!(live_before(facts, 0), [0, 1, 2, 3, 4, 5]);
+        assert_eq!(live_before(facts, 1), [2, 3, 4, 5, 6]);
+    })
+}
+
+#[test]
+fn a_loop_may_never_end() -> Result<(), Error> {
     with_body(LOOP, &[], |body| {
-        assert_eq!(live_before(body, 0), [0, 1, 2, 3, 4, 5]);
-        assert_eq!(live_before(body, 1), [2, 3, 4, 5, 6]);
-        assert_eq!(body.graph.must_reach(&[3]), [false, false, false, true]);
+        assert_eq!(body.graph.must_reach(&[3]), [false, false, false, true])
+    })
+}
+
+#[test]
+fn every_call_comes_out_of_a_loop() -> Result<(), Error> {
+    with_facts(LOOP, &[], &[], |facts| {
+        let ops = &facts.routine.ops;
+        assert!(ops[4].runs > 4.0 && (ops[6].runs - 1.0).abs() < 0.01);
+        assert!(!ops[4].is_measured);
+    })
+}
+
+#[test]
+fn branch_counts_give_the_runs_for_each_call() -> Result<(), Error> {
+    let runs = |facts: &Facts<'_>| {
+        facts
+            .routine
+            .ops
+            .iter()
+            .map(|op| op.runs)
+            .collect::<Vec<_>>()
+    };
+    with_facts(LOOP, &[], &[(3, [10, 5000])], |facts| {
+        assert_eq!(
+            runs(facts),
+            [1.0, 1.0, 501.0, 501.0, 500.0, 500.0, 1.0, 1.0]
+        );
+        assert!(facts.routine.ops.iter().all(|op| op.is_measured));
+    })?;
+    with_facts(DIAMOND, &[], &[(1, [0, 80])], |facts| {
+        assert_eq!(runs(facts), [1.0, 1.0, 1.0, 1.0, 0.0, 1.0, 1.0, 1.0]);
     })
 }
 
@@ -161,19 +228,31 @@ fn a_handler_is_reached_only_by_an_exception() -> Result<(), Error> {
         assert!(graph.catches[0].catches_all);
         assert_eq!(body.depth(2), 1);
         assert_eq!(body.statement(0).ok(), Some(0..2));
-        assert_eq!(live_before(body, 0), [0, 1, 2, 3]);
+    })?;
+    with_facts(&bytecode, &[[0, 2, 2, 0]], &[], |facts| {
+        assert_eq!(live_before(facts, 0), [0, 1, 2, 3])
     })
 }
 
 #[test]
-fn only_whole_constructs_have_one_exit() -> Result<(), Error> {
-    with_body(DIAMOND, &[], |body| {
-        assert_eq!(only_exit(body, &(0..6), None), Some(Exit::To(6)));
-        assert_eq!(only_exit(body, &(0..8), None), Some(Exit::Leaves));
-        assert_eq!(only_exit(body, &(2..4), None), Some(Exit::To(5)));
-        assert_eq!(only_exit(body, &(0..4), None), None, "two ways out");
-        assert_eq!(only_exit(body, &(2..5), None), None, "two ways in");
-        assert_eq!(only_exit(body, &(2..2), None), None);
+fn a_region_has_one_way_in_and_knows_its_ways_out() -> Result<(), Error> {
+    use Destination::{Jump, Return};
+    with_facts(DIAMOND, &[], &[], |facts| {
+        let exits = |range| {
+            let region = Growth::new(facts).region(range)?;
+            Some(
+                region
+                    .exits
+                    .iter()
+                    .map(|exit| (exit.destination, exit.outputs.len()))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        assert_eq!(exits(0..6), Some(vec![(Jump(6), 1)]));
+        assert_eq!(exits(0..8), Some(vec![(Return, 1)]));
+        assert_eq!(exits(0..4), Some(vec![(Jump(5), 1), (Jump(4), 0)]));
+        assert_eq!(exits(2..5), None, "two ways in");
+        assert_eq!(exits(2..2), None);
     })
 }
 
@@ -196,6 +275,5 @@ fn a_switch_ends_where_its_breaks_go() -> Result<(), Error> {
             .map(|case| (case.keys.clone(), case.is_default, case.code.clone()))
             .collect();
         assert_eq!(cases, [(vec![3, 5], false, 2..4), (vec![], true, 4..5)]);
-        assert_eq!(only_exit(body, &(2..5), Some(1)), Some(Exit::To(5)));
     })
 }

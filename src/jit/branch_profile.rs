@@ -89,9 +89,6 @@ mod tests {
     #[test]
     fn counts_are_by_method_and_offset() {
         assert_eq!(counts_of_sizes(&[LOG]), [5392, 3]);
-        let profile = profile(&[LOG], true);
-        let of_loop = profile.counts(method("osrLoop", "(I)I"), 29);
-        assert_eq!(of_loop.unwrap()[&6], [0, 120_406]);
     }
 
     #[test]
@@ -116,11 +113,18 @@ mod tests {
 
     #[test]
     fn a_zero_that_running_code_has_contradicted_is_dropped() {
-        let trap = "<uncommon_trap thread='1' reason='unstable_if'>\n\
-            <jvms bci='6' method='demo.Workload osrLoop (I)I' bytes='29'/>\n</uncommon_trap>\n</tty>";
-        let profile = profile(&[&LOG.replace("</tty>", trap)], true);
-        let counts = profile.counts(method("osrLoop", "(I)I"), 29).unwrap();
-        assert!(!counts.contains_key(&6));
+        let exit_of_loop = |log: &str| {
+            profile(&[log], true)
+                .counts(method("osrLoop", "(I)I"), 29)
+                .unwrap()
+                .get(&6)
+                .copied()
+        };
+        assert_eq!(exit_of_loop(LOG), None);
+        assert_eq!(
+            exit_of_loop(&LOG.replace("unstable_if", "other")),
+            Some([0, 120_406])
+        );
     }
 
     #[test]

@@ -130,13 +130,7 @@ impl<'a> Search<'a> {
                 reason: refusal.reason.clone(),
                 jvm: log.jvms[refusal.jvm as usize].label.clone(),
             };
-            seen.add_refusal(
-                site,
-                counts,
-                refusal.heat,
-                self.limits
-                    .hit_by(refusal, log.methods[refusal.callee].size),
-            );
+            seen.add_refusal(site, counts, refusal.heat, self.limits.of_jvm(refusal.jvm));
         }
         for (&id, &has_run) in &log.huge_callees {
             evidence_of(&mut evidence, join.resolve(id)).was_called |= has_run;

@@ -36,7 +36,7 @@ fn over_the_limit_fails_with_advice() {
     let text = scratch.run("check app.jar --format table").stdout;
     assert_contains(
         &text,
-        "Pricing.java:6: com.acme.shop.Pricing.total has 349 bytes, 24 over its limit of 325\n  - the run of asserts",
+        "Pricing.java:6: com.acme.shop.Pricing.total has 349 bytes, 24 over its limit of 325\n  - lines 6-8 → ",
     );
     let scratch = scratch.with("A.class", class("A", &[("huge", 8001)]));
     assert_eq!(check(&scratch, "A.class --freq-inline 9000").0, 1);

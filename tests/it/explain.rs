@@ -1,34 +1,30 @@
 //! The breakdown, and proof of the advice: javac and kotlinc compiled each sample before and after the move.
 
-use crate::fixtures::class_with_code;
+use crate::fixtures::{class_with_code, jar};
 use crate::jdk::tool;
-use crate::run::{Scratch, assert_contains, repository};
+use crate::run::{BINARY, Ran, Scratch, assert_contains, repository};
 
 #[test]
-fn predictions_are_within_twelve_bytes_of_the_compiler() {
+fn predictions_are_within_four_bytes_of_the_compiler() {
     let scratch = Scratch::new();
     let size = |class: &str| {
         scratch.rows(&format!("explain {class}.run advice.jar"), "size")[0]
             .parse::<u32>()
             .unwrap()
     };
-    for (class, kind) in [
-        ("Asserts", "assert"),
-        ("Throws", "throw-path"),
-        ("Logging", "logging"),
-        ("Finally", "handler"),
-        ("Catch", "handler"),
-        ("Switch", "switch-table"),
-        ("Cases", "switch-table"),
-        ("Inline", "inlined"),
+    for (class, limit, kind) in [
+        ("Asserts", 110, "assert"),
+        ("Throws", 80, "throw-path"),
+        ("Logging", 65, "logging"),
+        ("Finally", 120, "handler"),
+        ("Catch", 48, "handler"),
+        ("Switch", 110, "switch-table"),
+        ("Cases", 70, "switch-table"),
+        ("Inline", 120, "inlined"),
     ] {
-        let (before, after) = (
-            size(&format!("{class}.Before")),
-            size(&format!("{class}.After")),
-        );
+        let after = size(&format!("{class}.After"));
         let arguments = format!(
-            "explain {class}.Before.run advice.jar --freq-inline {} --table suggestions",
-            before - 20
+            "explain {class}.Before.run advice.jar --freq-inline {limit} --table suggestions"
         );
         let [suggestion] = &scratch.rows(&arguments, "kind,size_after")[..] else {
             panic!("{class}: not one move")
@@ -36,7 +32,7 @@ fn predictions_are_within_twelve_bytes_of_the_compiler() {
         let (suggested, predicted) = suggestion.split_once(' ').unwrap();
         assert_eq!(suggested, kind);
         assert!(
-            predicted.parse::<u32>().unwrap().abs_diff(after) <= 12,
+            predicted.parse::<u32>().unwrap().abs_diff(after) <= 4,
             "{class}: {predicted} predicted, {after} compiled"
         );
     }
@@ -86,7 +82,8 @@ fn a_diagnosis_reads_as_text() {
     );
     assert_contains(
         &text,
-        "the run of asserts at lines 6-8 takes 158 bytes; moved to a method of its own, 349 becomes 197",
+        "lines 6-8 → private static void totalChecks(long unitCents, int quantity, int discountPercent): \
+         the run of asserts takes 158 bytes and looks cold; 349 becomes 197",
     );
     let listing = scratch.rows(
         "explain Pricing#total app.jar --table instructions",
@@ -115,7 +112,7 @@ fn the_fewest_moves_or_the_heaviest_parts() {
     assert_eq!(kinds("Address.parse app.jar --freq-inline 333"), "");
     assert_eq!(
         kinds("Shipping.rate app.jar --freq-inline 20"),
-        "not-enough heavy-lines heavy-lines heavy-lines heavy-case heavy-case heavy-case"
+        "not-enough switch-table statements statements heavy-lines heavy-lines heavy-lines heavy-case heavy-case heavy-case"
     );
 }
 
@@ -147,8 +144,56 @@ fn without_debug_information_offsets_stand_for_lines() {
     );
     assert_contains(
         &scratch.stdout("explain m A.class --freq-inline 20 --format table"),
-        "the throw at offsets 4-44 takes 41 bytes",
+        "offsets 4-44 → private static Object mFailure(): the throw takes 41 bytes",
     );
+}
+
+/// `x += 1` so many times, then `return x`.
+fn additions(count: usize) -> Vec<u8> {
+    [[0x84, 0, 1].repeat(count), vec![0x1A, 0xAC]].concat()
+}
+
+#[test]
+fn a_huge_method_aims_at_being_compiled() {
+    let scratch = Scratch::empty().with(
+        "A.class",
+        class_with_code("A", &[("m", "(I)I", &additions(2700))]),
+    );
+    assert_eq!(
+        scratch.rows("explain m A.class", "size,target"),
+        ["8102 8000"]
+    );
+    assert_eq!(
+        scratch.rows("explain m A.class --freq-inline 325", "target"),
+        ["325"]
+    );
+    assert_contains(
+        &scratch.stdout("explain m A.class --format table"),
+        "102 bytes less and it is compiled",
+    );
+    assert_eq!(
+        scratch.rows("explain m A.class --table suggestions", "kind"),
+        ["statements", "fix"]
+    );
+    assert_eq!(
+        scratch.rows("A.class --why", "size_after"),
+        scratch.rows("explain m A.class", "size_after")
+    );
+}
+
+#[test]
+fn generated_code_gets_a_command_that_works() {
+    let methods = [("jjMoveNfa_0", "(I)I", &additions(200)[..])];
+    let scratch = Scratch::empty().with(
+        "a b.jar",
+        jar(&[("p/A$1.class", class_with_code("p/A$1", &methods))]),
+    );
+    let first = &scratch.rows("explain jjMoveNfa_0 . --table suggestions", "suggestion")[0];
+    let (reason, command) = first.split_once(": jarscan ").unwrap();
+    assert_contains(reason, "JavaCC wrote this code");
+    let ran = Ran::of(scratch.program(BINARY).args(shlex::split(command).unwrap()));
+    assert_eq!(ran.code, 0, "{command}: {}", ran.stderr);
+    assert!(scratch.rows("fixed --freq-inline 326", "method").is_empty());
 }
 
 #[test]
@@ -219,10 +264,7 @@ fn advice_keeps_behaviour_and_names_only_code_in_the_source() {
             )
             .join(" ")
     };
-    assert_eq!(
-        kinds("fallsThrough", 60).split(' ').next(),
-        Some("not-enough")
-    );
+    assert!(!kinds("fallsThrough", 60).contains("switch-table"));
     assert_eq!(kinds("logsAndCounts", 40), "logging");
     assert!(
         !kinds("InlineKt.resumed", 100).contains("throw-path")

@@ -1,5 +1,6 @@
 //! Runs the real binary and the library. Tests marked `ignore` need a JVM, a browser or LibreOffice.
 
+mod advice_on_a_jvm;
 mod architecture;
 mod archives;
 mod bad_input;

@@ -74,8 +74,13 @@ fn nodes_of_a_minimal_class() {
 #[test]
 fn debug_information_is_the_debug_attributes() {
     let map = Scratch::new().run("map app.jar --format json").json();
-    let is_debug =
-        |row: &&Value| row["node_type"] == "LineNumberTable" || row["node_type"] == "SourceFile";
+    let names = [
+        "LineNumberTable",
+        "LocalVariableTable",
+        "LocalVariableTypeTable",
+        "SourceFile",
+    ];
+    let is_debug = |row: &&Value| names.iter().any(|name| row["node_type"] == *name);
     let debug: Value = map["node_types"]
         .as_array()
         .unwrap()

@@ -136,7 +136,7 @@ fn the_largest_and_most_tangled_methods() {
     };
     assert_eq!(
         tangled("explain switches A.class --table suggestions --columns kind"),
-        (vec!["too-tangled".to_owned()], false)
+        (vec!["too-tangled".to_owned(), "fix".to_owned()], false)
     );
     for command in ["--why", "check"] {
         let (methods, has_problem) = tangled(&format!("{command} A.class --columns method"));

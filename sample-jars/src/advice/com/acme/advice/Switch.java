@@ -1,6 +1,6 @@
 package com.acme.advice;
 
-/** A switch, before and after it moves. */
+/** A switch that sets a variable, before and after its last cases move. */
 final class Switch {
     static final class Before {
         static void run(int[] stack, int top, int op) {
@@ -26,7 +26,12 @@ final class Switch {
     static final class After {
         static void run(int[] stack, int top, int op) {
             int a = stack[top - 1], b = stack[top], result;
-            result = apply(op, a, b);
+            switch (op) {
+                case 0: result = a + b; break;
+                case 1: result = a - b; break;
+                case 2: result = a * b; break;
+                default: result = apply(op, a, b);
+            }
             stack[top - 1] = result;
             stack[top] = Math.max(stack[top], Math.abs(result)) + Math.min(stack[0], stack[1]);
         }
@@ -34,9 +39,6 @@ final class Switch {
         private static int apply(int op, int a, int b) {
             int result;
             switch (op) {
-                case 0: result = a + b; break;
-                case 1: result = a - b; break;
-                case 2: result = a * b; break;
                 case 3: result = a / b; break;
                 case 4: result = a % b; break;
                 case 5: result = a & b; break;
