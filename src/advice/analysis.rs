@@ -82,9 +82,13 @@ impl<'a> Analysis<'a> {
 
     /// Bytes by purpose, which add up to the method's size. `None` if the method is too tangled to tell.
     pub fn breakdown(&self) -> Option<Breakdown> {
-        let mut breakdown = Breakdown::default();
-        for (length, purpose, _) in self.instructions() {
-            breakdown.add(purpose?, length);
+        if self.is_too_tangled {
+            return None;
+        }
+        let (mut breakdown, mut start) = (Breakdown::default(), 0);
+        for run in self.findings.purposes.chunk_by(Purpose::eq) {
+            breakdown.add(run[0], self.body.bytes(start..start + run.len()));
+            start += run.len();
         }
         Some(breakdown)
     }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::candidate::Candidate;
 use super::subject::Subject;
+use crate::class::Flow;
 use crate::flow::{Action, Kind, Position, access_length};
 
 /// A slot that a move frees for the rest of a block.
@@ -45,12 +46,13 @@ pub(super) fn size_after(subject: &Subject<'_>, moves: &[Candidate]) -> u32 {
             continue;
         }
         match *subject.action(position) {
+            _ if freed.is_empty() && subject.flow(position) != Flow::Switch => {}
             Action::Switch(_) => {
                 let padding = |offset: i64| (-offset - 1).rem_euclid(4);
                 let offset = i64::from(facts.offsets[position]);
                 shift += padding(offset) - padding(offset - shift);
             }
-            Action::Load(_, slot) | Action::Store(_, slot) if !freed.is_empty() => {
+            Action::Load(_, slot) | Action::Store(_, slot) => {
                 let below = freed
                     .iter()
                     .filter(|freed| freed.slot < slot && freed.scope.contains(&position));

@@ -60,7 +60,9 @@ impl<'s> Subject<'s> {
             } else {
                 op.runs
             };
-            self.most_runs = self.most_runs.max(runs);
+            if runs > self.most_runs {
+                self.most_runs = runs;
+            }
             self.steps.push(Step {
                 line: self.body.lines[at].number.filter(|_| !is_glue(op)),
                 purpose,

@@ -33,7 +33,9 @@ pub(crate) fn estimate(routine: &mut Routine, counts: Option<&BranchCounts>) {
     let mut runs = vec![0.0f32; blocks.len()];
     let (mut entries, mut repeats) = (runs.clone(), runs.clone());
     let mut is_settled = false;
-    for _ in 0..MOST_PASSES {
+    // A handler learns of its range in the pass after the one that fills that.
+    let is_one_way = routine.catches.is_empty() && depths.iter().all(|&depth| depth == 0);
+    for _ in 0..if is_one_way { 1 } else { MOST_PASSES } {
         if std::mem::replace(&mut is_settled, true) {
             break;
         }

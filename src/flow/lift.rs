@@ -125,6 +125,7 @@ impl Places {
     }
 }
 
+#[inline(always)]
 fn action(
     code: &Code<'_>,
     instruction: &Instruction,

@@ -23,6 +23,7 @@ pub(crate) struct Op {
 }
 
 impl Op {
+    #[inline(always)]
     pub(super) fn new(action: Action, origin: u16) -> Self {
         Self {
             flow: action.flow(),
@@ -166,6 +167,7 @@ impl Action {
     }
 
     /// The slots that it takes from the stack, and leaves there for the next instruction.
+    #[inline]
     pub(crate) fn slots(&self, symbols: &Symbols<'_>) -> (u16, u16) {
         let effect = match *self {
             Self::Plain { effect, .. } => symbols.effect(effect),

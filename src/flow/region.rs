@@ -203,19 +203,19 @@ impl<'f, 'r> Growth<'f, 'r> {
     #[inline]
     pub(crate) fn grow_to(&mut self, end: Position) -> bool {
         let facts = self.facts;
-        let (mut position, mut floor) = (self.range.end, self.floor);
+        let (mut position, mut floor) = (self.range.end, self.floor as u32);
         let points = facts.points.get(position..end).unwrap_or_default();
         for (point, access) in points.iter().zip(&facts.variables.accesses[position..]) {
             if !point.is_straight && !self.note_control(position) {
                 break;
             }
-            floor = floor.min(point.floor as usize);
+            floor = floor.min(point.floor);
             if access.bits & !self.usage[access.variable as usize] != 0 {
                 self.note_access(*access);
             }
             position += 1;
         }
-        (self.range.end, self.floor) = (position, floor);
+        (self.range.end, self.floor) = (position, floor as usize);
         position >= end
     }
 

@@ -129,6 +129,8 @@ impl States {
 
     /// Slots on the stack; none past the last instruction.
     pub(crate) fn depth(&self, position: Position) -> usize {
-        self.stacks.get(position).map_or(0, ExactSizeIterator::len)
+        self.stacks
+            .get(position)
+            .map_or(0, |stack| (stack.end - stack.start) as usize)
     }
 }
