@@ -135,15 +135,27 @@ impl<'a> Analysis<'a> {
 
     /// The moves that bring the method within `limit` bytes, or what to look at if none do.
     pub fn plan(&self, limit: u32) -> Plan {
+        self.plan_in_words(limit, false)
+    }
+
+    /// The plan's headline; nothing for a method within `limit`.
+    pub fn top_suggestion(&self, limit: u32) -> Option<String> {
+        self.plan_in_words(limit, true).headline()
+    }
+
+    fn plan_in_words(&self, limit: u32, is_brief: bool) -> Plan {
         let size = self.body.code.size();
         if size <= limit {
             return Plan {
                 suggestions: Vec::new(),
                 size_after: Some(size),
+                moves: 0,
             };
         }
-        self.with_moves(limit, plan::plan)
-            .unwrap_or_else(plan::too_tangled)
+        self.with_moves(limit, |subject, chosen| {
+            plan::plan(subject, chosen, is_brief)
+        })
+        .unwrap_or_else(plan::too_tangled)
     }
 
     /// The plan's resulting size, without its words.

@@ -33,7 +33,11 @@ pub(super) fn find(body: &Body<'_>, findings: &mut Findings) -> Result<(), Error
     for run in graph.runs(|block| is_reached[block] && !is_normal[block]) {
         findings.mark(run.clone(), Purpose::Handler);
         // A catch block starts by storing the exception.
-        let is_catch = body.depth(run.start) == 1 && !ends_by_finally.contains_key(&run.start);
+        let is_entered = graph
+            .incoming(graph.block(run.start))
+            .iter()
+            .any(|edge| edge.is_exceptional);
+        let is_catch = is_entered && !ends_by_finally.contains_key(&run.start);
         if is_catch {
             let movable = body.without_goto(run.start + 1..run.end);
             findings.offer(Purpose::Handler, "catch block", movable);

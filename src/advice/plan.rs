@@ -20,14 +20,24 @@ pub(super) fn too_tangled() -> Plan {
     Plan {
         suggestions: vec![Suggestion::remark("too-tangled", text)],
         size_after: None,
+        moves: 0,
     }
 }
 
-pub(super) fn plan(subject: &Subject<'_>, chosen: &[Candidate]) -> Plan {
+/// With `is_brief`, it has only the suggestions that its headline needs.
+pub(super) fn plan(subject: &Subject<'_>, chosen: &[Candidate], is_brief: bool) -> Plan {
     let size_after = layout::size_after(subject, chosen);
     if size_after <= subject.limit {
         return Plan {
-            suggestions: describe_moves(subject, chosen),
+            suggestions: describe_moves(
+                subject,
+                if is_brief {
+                    &chosen[..chosen.len().min(1)]
+                } else {
+                    chosen
+                },
+            ),
+            moves: chosen.len(),
             size_after: Some(size_after),
         };
     }
@@ -43,7 +53,9 @@ pub(super) fn plan(subject: &Subject<'_>, chosen: &[Candidate]) -> Plan {
         size_after: Some(size_after),
         ..Suggestion::remark(NOT_ENOUGH, text)
     }];
-    suggestions.extend(describe_moves(subject, &chosen[..chosen.len().min(SHOWN)]));
+    if !is_brief {
+        suggestions.extend(describe_moves(subject, &chosen[..chosen.len().min(SHOWN)]));
+    }
     for part in largest_parts(subject.body).iter().take(SHOWN) {
         suggestions.push(describe_size(subject, "heavy-lines", "the code", part));
     }
@@ -51,6 +63,7 @@ pub(super) fn plan(subject: &Subject<'_>, chosen: &[Candidate]) -> Plan {
     Plan {
         suggestions,
         size_after: Some(size_after),
+        moves: chosen.len(),
     }
 }
 

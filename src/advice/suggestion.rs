@@ -13,6 +13,8 @@ pub struct Plan {
     /// The predicted size after those moves, or after all possible ones if they are not enough.
     /// `None` if the method is too tangled to tell.
     pub size_after: Option<u32>,
+    /// How many moves that size takes.
+    pub moves: usize,
 }
 
 /// One piece of advice.
@@ -50,11 +52,7 @@ impl Plan {
     /// The first thing to do, in one sentence.
     pub fn headline(&self) -> Option<String> {
         let first = self.suggestions.first()?;
-        let moves = self
-            .suggestions
-            .iter()
-            .filter(|suggestion| suggestion.is_move())
-            .count();
+        let moves = self.moves;
         let next_step = self
             .suggestions
             .iter()

@@ -97,11 +97,7 @@ impl<'a> Pool<'a> {
 
     /// The field or method at `index`.
     pub fn member(&self, index: u16) -> Result<MemberRef<'a>, Error> {
-        let tag = match self.tag(index)? {
-            tag @ (Tag::Fieldref | Tag::InterfaceMethodref) => tag,
-            _ => Tag::Methodref,
-        };
-        let mut body = self.body(index, tag)?;
+        let mut body = self.member_body(index)?;
         let class = self.class(body.u16()?)?;
         let (name, descriptor) = self.name_and_type(body.u16()?)?;
         Ok(MemberRef {
@@ -109,6 +105,24 @@ impl<'a> Pool<'a> {
             name,
             descriptor,
         })
+    }
+
+    #[inline]
+    fn member_body(&self, index: u16) -> Result<Cursor<'a>, Error> {
+        let tag = match self.tag(index)? {
+            tag @ (Tag::Fieldref | Tag::InterfaceMethodref) => tag,
+            _ => Tag::Methodref,
+        };
+        self.body(index, tag)
+    }
+
+    #[inline]
+    fn member_descriptor(&self, index: u16) -> Result<Utf8<'a>, Error> {
+        let mut member = self.member_body(index)?;
+        let _class = member.u16()?;
+        let mut name_and_type = self.body(member.u16()?, Tag::NameAndType)?;
+        let _name = name_and_type.u16()?;
+        self.utf8(name_and_type.u16()?)
     }
 
     /// The slots that an instruction takes and gives besides those of its opcode: by the descriptor of the constant at
@@ -120,7 +134,7 @@ impl<'a> Pool<'a> {
         index: u16,
         dimensions: u8,
     ) -> Result<(u16, u16), Error> {
-        let of_field = || Ok(descriptor::slots(self.member(index)?.descriptor.0));
+        let of_field = || Ok(descriptor::slots(self.member_descriptor(index)?.0));
         let of_method = |text: Utf8<'_>| {
             let (parameters, result) = descriptor::split(text.0);
             (
@@ -133,7 +147,7 @@ impl<'a> Pool<'a> {
             Opcode::PUTFIELD | Opcode::PUTSTATIC => (of_field()?, 0),
             Opcode::INVOKEDYNAMIC => of_method(self.call_site(index)?.1),
             Opcode::MULTIANEWARRAY => (dimensions.into(), 0),
-            _ if opcode.flow() == Flow::Call => of_method(self.member(index)?.descriptor),
+            _ if opcode.flow() == Flow::Call => of_method(self.member_descriptor(index)?),
             _ => (0, 0),
         };
         Ok((taken.try_into().unwrap_or(u16::MAX), given as u16))

@@ -189,9 +189,7 @@ impl<'a> Offenders<'a> {
             offender.suggestion = if method.code.size() > HUGE_METHOD_LIMIT {
                 remedy::headline(method, None, offender.limit)?
             } else {
-                remedy::analyse(method, None)?
-                    .plan(offender.limit)
-                    .headline()
+                remedy::analyse(method, None)?.top_suggestion(offender.limit)
             };
         }
         Ok(())

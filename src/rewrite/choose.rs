@@ -5,7 +5,7 @@
 use super::protocol::Protocol;
 use super::workshop::Workshop;
 use crate::flow::selection::{self, Offer};
-use crate::flow::{Destination, Facts, Flaw, Growth, Position, Region};
+use crate::flow::{Destination, Exit, Facts, Flaw, Growth, Position, Region};
 
 /// A smaller gain is not worth a method.
 const WORTHWHILE_BYTES: u32 = 6;
@@ -110,14 +110,10 @@ impl Search<'_> {
 
 /// Whether the call of a region will be in a loop. A loop that it holds whole does not count.
 pub(super) fn is_in_loop(region: &Region, loop_depths: &[u16]) -> bool {
-    let depth = |position: Option<Position>| {
-        position
-            .and_then(|position| loop_depths.get(position))
-            .copied()
-            .unwrap_or(0)
-    };
-    let is_alone_in_loop = depth(Some(region.range.start)) > 0 && region.exits.iter().any(|exit| matches!(exit.destination, Destination::Jump(target) if target < region.range.start));
-    is_alone_in_loop || (depth(Some(region.range.start)) > 0 && depth(Some(region.range.end)) > 0)
+    let is_looping = |position: Position| loop_depths.get(position).is_some_and(|&depth| depth > 0);
+    let jumps_back = |exit: &Exit| matches!(exit.destination, Destination::Jump(target) if target < region.range.start);
+    is_looping(region.range.start)
+        && (is_looping(region.range.end) || region.exits.iter().any(jumps_back))
 }
 
 /// Adds a candidate to those with its start, which begin at `first`. It replaces one of nearly its length that is no
