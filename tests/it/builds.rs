@@ -39,5 +39,8 @@ fn the_gradle_recipe_passes_and_fails() {
     assert_eq!(passed.code, 0, "{}", passed.stderr);
     let failed = build(&grown);
     assert_eq!(failed.code, 1);
-    assert_contains(&failed.stdout, "the run of asserts at lines 6-8");
+    assert_contains(
+        &failed.stdout,
+        "lines 6-8 → private static void totalChecks",
+    );
 }

@@ -271,7 +271,10 @@ fn the_maven_recipe_passes_fails_and_passes_again() {
     assert_eq!(build(&small).code, 0);
     let failed = build(&grown);
     assert_eq!(failed.code, 1);
-    assert_contains(&failed.stdout, "the run of asserts at lines 6-8");
+    assert_contains(
+        &failed.stdout,
+        "lines 6-8 → private static void totalChecks",
+    );
     assert_eq!(build(&crate::explain::with_asserts_moved(&grown)).code, 0);
 }
 

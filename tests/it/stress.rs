@@ -114,22 +114,16 @@ fn the_largest_and_most_tangled_methods() {
         ("cases", "()V", &two_billion_cases),
     ];
     let scratch = Scratch::empty().with("A.class", class_with_code("A", &methods));
-    for (name, breakdown) in [
-        ("backwards", &["other 65535"][..]),
-        ("throws", &["other 43691", "throw-path 21844"]),
-    ] {
-        assert_eq!(
-            rows(
-                &limited(
-                    &scratch,
-                    ":",
-                    &format!("explain {name} A.class --table breakdown --columns kind,bytes")
-                )
-                .stdout
-            ),
-            breakdown
-        );
-    }
+    let why = limited(
+        &scratch,
+        ":",
+        "--why A.class --columns method,other,throw_path",
+    );
+    assert_eq!(
+        rows(&why.stdout),
+        ["backwards 65535 0", "switches  ", "throws 43691 21844"]
+    );
+    assert_eq!(why.stderr.matches("switches").count(), 0);
     let tangled = |command: &str| {
         let ran = limited(&scratch, ":", command);
         (rows(&ran.stdout), ran.stderr.contains("switches"))
@@ -138,10 +132,8 @@ fn the_largest_and_most_tangled_methods() {
         tangled("explain switches A.class --table suggestions --columns kind"),
         (vec!["too-tangled".to_owned(), "fix".to_owned()], false)
     );
-    for command in ["--why", "check"] {
-        let (methods, has_problem) = tangled(&format!("{command} A.class --columns method"));
-        assert_eq!((methods.len(), has_problem), (3, false), "{command}");
-    }
+    let (methods, has_problem) = tangled("check A.class --columns method");
+    assert_eq!((methods.len(), has_problem), (3, false));
     assert_refused(
         &scratch,
         "explain cases A.class",
