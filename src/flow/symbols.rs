@@ -213,6 +213,10 @@ impl<'a> Symbols<'a> {
         index: u16,
         number: u8,
     ) -> Result<EffectId, Error> {
+        let names_member = (Opcode::GETSTATIC..=Opcode::INVOKEDYNAMIC).contains(&opcode);
+        if !self.has_types && !names_member && opcode != Opcode::MULTIANEWARRAY {
+            return Ok(EffectId::of_opcode(opcode));
+        }
         let key = (opcode, u32::from(index) << 8 | u32::from(number));
         if let Some(&id) = self.effect_ids.get(&key) {
             return Ok(id);

@@ -99,8 +99,9 @@ impl Variables {
         return_points: &[Position],
         by_handler: &[&Catch],
     ) -> bool {
-        let mut has_grown = false;
-        let mut has_jump_back = !return_points.is_empty();
+        // The sets that were read before this pass came to them, as they were then.
+        let mut read_early = Vec::new();
+        let mut has_grown_behind = false;
         let mut handlers = by_handler.iter().rev().peekable();
         let mut stops = stops.iter().rev().peekable();
         let mut live = 0;
@@ -110,14 +111,18 @@ impl Variables {
                 let at = |position: Position| self.live[position * self.words + word];
                 let action = &routine.ops[position].action;
                 if matches!(action, Action::Ret(_)) {
-                    live = return_points
-                        .iter()
-                        .fold(0, |live, &point| live | at(point));
+                    live = 0;
+                    for &point in return_points {
+                        read_early.push((point, at(point)));
+                        live |= at(point);
+                    }
                 } else if !action.falls_through() {
                     live = 0;
                 }
                 for target in action.targets() {
-                    has_jump_back |= target <= position;
+                    if target <= position {
+                        read_early.push((target, at(target)));
+                    }
                     live |= at(target);
                 }
             }
@@ -126,19 +131,21 @@ impl Variables {
             let bit_if = |wanted: u8| {
                 u64::from(is_in_word & (bits & wanted != 0)) << (variable as usize % WORD_BITS)
             };
-            has_grown |= self.add(position, word, live & !bit_if(WRITES) | bit_if(READS));
+            self.add(position, word, live & !bit_if(WRITES) | bit_if(READS));
             live = self.live[position * self.words + word];
             // A handler mostly stands behind what it covers, which this pass has yet to reach.
             while is_stop && let Some(catch) = handlers.next_if(|catch| catch.handler == position) {
-                has_jump_back |= catch.covered.end > position;
                 for covered in catch.covered.clone() {
-                    has_grown |= self.add(covered, word, live);
+                    has_grown_behind |= self.add(covered, word, live) && covered > position;
                 }
             }
         }
-        has_grown && has_jump_back
+        let has_grown =
+            |&(position, read): &(Position, u64)| self.live[position * self.words + word] != read;
+        has_grown_behind || read_early.iter().any(has_grown)
     }
 
+    /// Returns whether the set has grown.
     fn add(&mut self, position: Position, word: usize, live: u64) -> bool {
         let known = &mut self.live[position * self.words + word];
         let is_more = live & !*known != 0;
