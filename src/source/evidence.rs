@@ -56,6 +56,7 @@ impl Evidence {
         let mut locals = body.local_names();
         locals.sort_by_key(|local| (local.slot, local.start));
         let mut evidence = Self::default();
+        let mut is_capturing = false;
         for (instruction, line, is_inlined) in code {
             let clues = evidence.lines.entry(line.into()).or_default();
             if is_inlined {
@@ -65,7 +66,14 @@ impl Evidence {
             if let Some(index) = body.constant(instruction) {
                 clues.extend(constant(method, index, instruction.opcode).unwrap_or_default());
             }
-            if let Some(local) = variable(&locals, body, instruction)
+            // The variables that an anonymous class captures are loaded on its first line, and named on later ones.
+            match instruction.opcode {
+                Opcode::NEW => is_capturing = creates_anonymous(method, instruction),
+                Opcode::INVOKESPECIAL => is_capturing = false,
+                _ => {}
+            }
+            if !is_capturing
+                && let Some(local) = variable(&locals, body, instruction)
                 && let Ok(name) = pool.utf8(local.name)
                 && name.0 != b"this"
             {
@@ -153,6 +161,19 @@ fn constant(method: &Method<'_>, index: u16, opcode: Opcode) -> Result<Option<Cl
             words(&text).max_by_key(|word| word.len()).map(Clue::weak)
         }
         _ => None,
+    })
+}
+
+fn creates_anonymous(method: &Method<'_>, new: &Instruction) -> bool {
+    let class = method
+        .code
+        .constant(new)
+        .and_then(|index| method.class.file.pool().class(index).ok());
+    class.is_some_and(|name| {
+        name.0
+            .rsplit(|&byte| byte == b'$')
+            .next()
+            .is_some_and(|last| last.iter().all(u8::is_ascii_digit))
     })
 }
 

@@ -177,6 +177,18 @@ fn a_far_key_leaves_its_table() {
 
 #[test]
 #[ignore = "needs a JDK"]
+fn a_source_with_anonymous_classes_fits() {
+    let anonymous = "all.add(new Runnable() {\npublic void run() {\nSystem.out.println(a + b + c + d + e);\n}\n});\n";
+    let scratch = compiled(&format!(
+        "static void make(List<Runnable> all, int a, int b, int c, int d, int e) {{\n{}}}",
+        anonymous.repeat(16)
+    ));
+    let text = scratch.stdout("explain M.make classes --source-root . --format table");
+    assert_contains(&text, "new Runnable()");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
 fn code_behind_loops_does_not_look_cold() {
     let loops = "for (int i = 0; i < x; i++) for (int j = 0; j < i; j++) x--;\n".repeat(3);
     let scratch = compiled(&format!(
