@@ -73,7 +73,7 @@ pub(super) fn region_of(
         subject,
         subject.range_of(&(switch.cases[first].code.start..switch.end)),
     );
-    let at = subject.position_at(subject.body.offset(switch.at));
+    let at = subject.position_of(switch.at);
     let mut region = growth.region_of_cases(range, at)?;
     if let Some(key) = key_variable(subject, switch) {
         let is_this = key
@@ -106,7 +106,7 @@ fn last_cases(
     found: &mut Vec<Candidate>,
 ) -> Result<(), Error> {
     let (body, switch) = (subject.body, &subject.findings.switches[number]);
-    let at = subject.position_at(body.offset(switch.at));
+    let at = subject.position_of(switch.at);
     let is_closed = closed_tails(subject, switch);
     let is_written_default =
         |case: &Case| case.is_default && !subject.findings.is_generated[case.code.start];
@@ -118,7 +118,7 @@ fn last_cases(
     let (mut entries, mut next_bytes) = (0.0, 0);
     for first_case in (1..switch.cases.len()).rev() {
         let (kept, moved) = switch.cases.split_at(first_case);
-        let start = subject.position_at(body.offset(moved[0].code.start));
+        let start = subject.position_of(moved[0].code.start);
         entries += subject
             .facts
             .routine
@@ -167,7 +167,7 @@ fn last_cases(
 
 /// For each case, whether no earlier one falls or jumps into it or a later one.
 fn closed_tails(subject: &Subject<'_>, switch: &Switch) -> Vec<bool> {
-    let end = subject.position_at(subject.body.offset(switch.end));
+    let end = subject.position_of(switch.end);
     let mut furthest = 0;
     let mut is_closed = Vec::with_capacity(switch.cases.len());
     for case in &switch.cases {

@@ -32,7 +32,7 @@ pub(super) fn declaration(
     let mut entry = chosen.range.start;
     let region = if let Shape::LastCases { switch, first_case } = chosen.shape {
         let switch = &subject.findings.switches[switch];
-        entry = subject.position_at(subject.body.offset(switch.at));
+        entry = subject.position_of(switch.at);
         if cases::key_variable(subject, switch).is_none() {
             parameters.push(format!("{} key", key_type(subject, switch.at)));
         }
@@ -74,10 +74,7 @@ fn key_type(subject: &Subject<'_>, switch: Position) -> String {
     let of_enum = last_calls.clone().find(|call| call.name == "ordinal");
     match of_enum {
         Some(call) => short_type(&format!("L{};", call.class.decode())),
-        None => int_type_given_by(
-            subject,
-            subject.position_at(subject.body.offset(switch - 1)),
-        ),
+        None => int_type_given_by(subject, subject.position_of(switch - 1)),
     }
     .unwrap_or_else(|| "int".to_owned())
 }
@@ -205,10 +202,7 @@ fn variable(
 ) -> Declared {
     let slot = slot_of(subject, value).unwrap_or_default();
     let offset = subject.facts.offsets[position];
-    let covers = |name: &&LocalName| {
-        name.slot == slot
-            && (name.start.into()..u32::from(name.start) + u32::from(name.length)).contains(&offset)
-    };
+    let covers = |name: &&LocalName| name.slot == slot && name.scope().contains(&offset);
     let text = |index| Some(subject.body.pool.utf8(index).ok()?.decode());
     let names = subject.facts.routine.local_names.iter();
     let named = names

@@ -73,10 +73,7 @@ fn freed_by(subject: &Subject<'_>, range: &Range<Position>) -> Vec<Freed> {
     let offsets = &subject.facts.offsets;
     let mut freed = Vec::new();
     for name in &subject.facts.routine.local_names {
-        let (start, end) = (
-            u32::from(name.start),
-            u32::from(name.start) + u32::from(name.length),
-        );
+        let Range { start, end } = name.scope();
         let is_left_behind =
             offsets[range.start] < start && start <= offsets[range.end] && offsets[range.end] < end;
         if name.is_generic

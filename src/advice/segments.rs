@@ -136,9 +136,7 @@ fn find_scopes(subject: &Subject<'_>, segments: &mut [Segment]) {
         .local_names
         .iter()
         .filter(|name| !name.is_generic);
-    let mut scopes: Vec<Range<u32>> = names
-        .map(|name| name.start.into()..u32::from(name.start) + u32::from(name.length))
-        .collect();
+    let mut scopes: Vec<Range<u32>> = names.map(|name| name.scope()).collect();
     scopes.sort_unstable_by_key(|scope| scope.start);
     let mut waiting = scopes.into_iter().peekable();
     let mut open = BinaryHeap::new();

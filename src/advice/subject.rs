@@ -130,10 +130,14 @@ impl<'s> Subject<'s> {
         self.body.position(self.facts.offsets[position].into())
     }
 
+    /// A position of the body as one of the routine.
+    pub(super) fn position_of(&self, in_body: Position) -> Position {
+        self.position_at(self.body.offset(in_body))
+    }
+
     /// A range of the body as one of the routine.
     pub(super) fn range_of(&self, in_body: &Range<Position>) -> Range<Position> {
-        self.position_at(self.body.offset(in_body.start))
-            ..self.position_at(self.body.offset(in_body.end))
+        self.position_of(in_body.start)..self.position_of(in_body.end)
     }
 
     /// Whether a range starts or ends within a line that has inlined code, of which the source shows only the call.
@@ -158,10 +162,10 @@ impl<'s> Subject<'s> {
 
     /// The runs of the hottest instruction.
     pub(super) fn peak(&self, range: Range<Position>) -> f32 {
-        self.steps[range].iter().fold(
-            0.0,
-            |peak, step| if step.runs > peak { step.runs } else { peak },
-        )
+        self.steps[range]
+            .iter()
+            .map(|step| step.runs)
+            .fold(0.0, f32::max)
     }
 
     /// The first and the last line. The throw that a compiler adds to a switch has the line of its head, and is left out.

@@ -52,15 +52,14 @@ impl Plan {
     /// The first thing to do, in one sentence.
     pub fn headline(&self) -> Option<String> {
         let first = self.suggestions.first()?;
-        let moves = self.moves;
         let next_step = self
             .suggestions
             .iter()
             .find(|next| ["fix", "heavy-lines"].contains(&next.kind));
         Some(match next_step {
             Some(next) if first.kind == NOT_ENOUGH => format!("{}; {}", first.text, next.text),
-            _ if first.is_move() && moves > 1 => {
-                format!("{} (the first of {moves} moves)", first.text)
+            _ if first.is_move() && self.moves > 1 => {
+                format!("{} (the first of {} moves)", first.text, self.moves)
             }
             _ => first.text.clone(),
         })

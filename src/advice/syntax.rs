@@ -88,7 +88,5 @@ fn ends_in_loop_head(subject: &Subject<'_>, end: Position) -> bool {
     let offsets = &subject.facts.offsets;
     let scope = offsets[end]..offsets[subject.facts.last_source(end) + 1];
     let mut names = subject.facts.routine.local_names.iter();
-    names.any(|name| {
-        u32::from(name.start) == scope.start && u32::from(name.length) == scope.end - scope.start
-    })
+    names.any(|name| name.scope() == scope)
 }

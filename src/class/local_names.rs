@@ -1,5 +1,7 @@
 //! The LocalVariableTable and LocalVariableTypeTable attributes.
 
+use std::ops::Range;
+
 use super::code::Code;
 
 /// The name of a local variable over a range of offsets.
@@ -17,6 +19,13 @@ pub struct LocalName {
     pub slot: u16,
     /// The pool index of its type.
     pub type_text: u16,
+}
+
+impl LocalName {
+    /// The offsets at which it has a value.
+    pub fn scope(&self) -> Range<u32> {
+        self.start.into()..u32::from(self.start) + u32::from(self.length)
+    }
 }
 
 /// The attribute that holds the names with or without generic types.

@@ -1,9 +1,9 @@
 //! Estimates how often each instruction runs for one call of its method.
 //!
 //! Each way out of a block gets a share: a measured one where a profile has it, and else one from the code's shape.
-//! A way that leaves a loop or returns early is taken less often than the other, and one that leads straight to a throw hardly
-//! ever. One call's worth is then let flow through the blocks until the loops are full. A block whose
-//! count follows from the profile keeps that.
+//! A way that leaves a loop or returns early is taken less often than the other, and one that leads straight to a throw
+//! hardly ever. One call's worth is then let flow through the blocks until the loops are full. A block whose count
+//! follows from the profile keeps that.
 
 use super::blocks::Blocks;
 use super::measured::{self, Rate};

@@ -42,7 +42,7 @@ pub(super) fn source_lines(
     }
 }
 
-/// But for constructors, which have lines all over their class.
+/// Constructors do not count, since they have lines all over their class.
 fn is_scala_method(method: &Member<'_>) -> bool {
     let is_scala = method
         .class()

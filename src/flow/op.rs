@@ -8,7 +8,7 @@ use crate::class::{Flow, Opcode, Operands};
 #[derive(Debug, Clone)]
 pub(crate) struct Op {
     pub action: Action,
-    /// That of the action. Passes over all instructions ask for it, and a match for each took a tenth of their time.
+    /// That of the action. It is kept because every pass over the instructions asks for it.
     pub flow: Flow,
     /// The offset in the original method that it has its line and its names from.
     pub origin: u16,

@@ -108,7 +108,7 @@ impl<'a> Symbols<'a> {
         }
     }
 
-    /// For an analysis that takes less than half the time. Its routines have no frames and cannot be verified or
+    /// For a quicker analysis. Its routines have no frames and cannot be verified or
     /// rewritten, and its facts give each variable the widest type of its kind, and each slot of the stack as an int.
     pub(crate) fn without_types(class: &ClassFile<'a>) -> Self {
         Self {

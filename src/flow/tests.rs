@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::graph::ENTRY;
 use super::{Destination, Facts, Growth, Position, Symbols, estimate, lift, switches};
-use crate::class::{ClassFile, Error, Index};
+use crate::class::{ClassFile, Code, Error, Index, Instruction, Member};
 
 const ICONST_0: u8 = 0x03;
 const ICONST_1: u8 = 0x04;
@@ -76,10 +76,10 @@ fn assemble(bytecode: &[u8], handlers: &[[u16; 4]]) -> Vec<u8> {
     class
 }
 
-fn with_body(
+fn with_method(
     bytecode: &[u8],
     handlers: &[[u16; 4]],
-    check: impl Fn(&Body<'_>),
+    check: impl FnOnce(&Member<'_>, Code<'_>, &[Instruction]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let bytes = assemble(bytecode, handlers);
     let mut index = Index::default();
@@ -88,8 +88,18 @@ fn with_body(
     let code = method.code().expect("code");
     let mut instructions = Vec::new();
     code.decode(&mut instructions)?;
-    check(&Body::new(&method, code, &instructions)?);
-    Ok(())
+    check(&method, code, &instructions)
+}
+
+fn with_body(
+    bytecode: &[u8],
+    handlers: &[[u16; 4]],
+    check: impl Fn(&Body<'_>),
+) -> Result<(), Error> {
+    with_method(bytecode, handlers, |method, code, instructions| {
+        check(&Body::new(method, code, instructions)?);
+        Ok(())
+    })
 }
 
 /// Checks the facts with types and without. `counts` are the profile, by offset.
@@ -99,22 +109,18 @@ fn with_facts(
     counts: &[(u16, [u64; 2])],
     check: impl Fn(&Facts<'_>),
 ) -> Result<(), Error> {
-    let bytes = assemble(bytecode, handlers);
-    let mut index = Index::default();
-    let class = ClassFile::parse(&bytes, &mut index)?;
-    let method = class.methods().next().expect("one method");
-    let code = method.code().expect("code");
-    let mut instructions = Vec::new();
-    code.decode(&mut instructions)?;
     let profile = counts.iter().copied().collect();
-    for mut symbols in [Symbols::new(&class), Symbols::without_types(&class)] {
-        let mut routine = lift(&method, &code, &instructions, &mut symbols)
-            .expect("valid code")
-            .routine;
-        estimate(&mut routine, Some(&profile).filter(|_| !counts.is_empty()));
-        check(&Facts::new(&routine, routine.offsets(), &mut symbols).expect("valid code"));
-    }
-    Ok(())
+    with_method(bytecode, handlers, |method, code, instructions| {
+        let class = method.class();
+        for mut symbols in [Symbols::new(class), Symbols::without_types(class)] {
+            let mut routine = lift(method, &code, instructions, &mut symbols)
+                .expect("valid code")
+                .routine;
+            estimate(&mut routine, Some(&profile).filter(|_| !counts.is_empty()));
+            check(&Facts::new(&routine, routine.offsets(), &mut symbols).expect("valid code"));
+        }
+        Ok(())
+    })
 }
 
 fn live_before(facts: &Facts<'_>, slot: u16) -> Vec<Position> {

@@ -8,7 +8,6 @@ use super::op::Action;
 use super::routine::{Catch, Routine};
 use super::types::Kind;
 use super::units::Position;
-use crate::class::Flow;
 
 /// A position in the list of variables.
 pub(crate) type Variable = usize;
@@ -71,13 +70,7 @@ impl Variables {
             words,
             live: vec![0; words * routine.ops.len()],
         };
-        let is_call = |&stop: &Position| routine.ops[stop].flow == Flow::Subroutine;
-        let return_points: Vec<_> = stops
-            .iter()
-            .copied()
-            .filter(is_call)
-            .map(|call| call + 1)
-            .collect();
+        let return_points = routine.return_points();
         let mut by_handler: Vec<_> = routine.catches.iter().collect();
         by_handler.sort_by_key(|catch| catch.handler);
         let mut steps = 0;

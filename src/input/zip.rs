@@ -56,12 +56,7 @@ impl Zip {
         Self::new(Source::Memory(self.contents(entry, Kind::Archive)?))
     }
 
-    /// The manifest of a signed jar grows with its entries, so it may be as large as a class.
-    pub(crate) fn manifest(&self, entry: &Entry) -> io::Result<Vec<u8>> {
-        self.contents(entry, Kind::Class)
-    }
-
-    /// A file that people write. The caller has a limit of its own, below that of a class.
+    /// A source or a manifest, which in a signed jar grows with the entries. It may be as large as a class.
     pub(crate) fn text_file(&self, entry: &Entry) -> io::Result<Vec<u8>> {
         self.contents(entry, Kind::Class)
     }

@@ -112,7 +112,7 @@ fn drop_signature(zip: &Zip, edits: &mut Edits<'_>) -> io::Result<()> {
                 edits.insert(position, Edit::Drop);
             }
             Some(Part::Manifest) => {
-                let manifest = without_digests(&zip.manifest(entry)?);
+                let manifest = without_digests(&zip.text_file(entry)?);
                 edits.insert(position, with_contents(entry, manifest)?);
             }
             None => {}

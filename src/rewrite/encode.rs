@@ -153,7 +153,7 @@ fn local_names(
             |origin: u32| offsets[first + run.partition_point(|op| u32::from(op.origin) < origin)];
         for name in routine.local_names.iter().filter(has_slot) {
             let start = offset_of(name.start.into());
-            let length = offset_of(u32::from(name.start) + u32::from(name.length)) - start;
+            let length = offset_of(name.scope().end) - start;
             if length > 0 {
                 names.push(LocalName {
                     start,

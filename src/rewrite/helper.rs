@@ -175,7 +175,7 @@ impl Layout {
             .collect();
         let mut names = Vec::new();
         for name in &facts.routine.local_names {
-            if name.start > last || u32::from(name.start) + u32::from(name.length) <= first.into() {
+            if name.start > last || name.scope().end <= first.into() {
                 continue;
             }
             let descriptor = workshop

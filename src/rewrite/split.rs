@@ -54,18 +54,18 @@ impl Splitter<'_, '_> {
             if size <= goal {
                 break;
             }
-            match self.round(&routine, goal, largest_helper, retries)? {
-                Round::Divided(divided) => routine = divided,
-                Round::Moved(rest) if rest.size() < size => routine = rest,
-                // Prices are estimates, so the last moves may gain nothing. Their helpers are declared, and stay.
-                Round::Moved(rest) => {
-                    routine = rest;
-                    size = routine.size();
-                    break;
-                }
+            let size_before = size;
+            let (next, has_moved) = match self.round(&routine, goal, largest_helper, retries)? {
+                Round::Divided(divided) => (divided, false),
+                Round::Moved(rest) => (rest, true),
                 Round::Stuck => break,
-            }
+            };
+            routine = next;
             size = routine.size();
+            // Prices are estimates, so the last moves may gain nothing. Their helpers are declared, and stay.
+            if has_moved && size >= size_before {
+                break;
+            }
             // The goal is only roughly aimed at, and the last few bytes can be dear.
             if size <= self.limit && size <= goal + goal / 8 {
                 break;

@@ -133,18 +133,19 @@ impl Operation for Fix<'_> {
             location: Location::new(class.place),
             outcome,
         };
-        let mut allowed = Vec::new();
-        for candidate in self.candidates(class) {
-            match self.refusal(class) {
-                Some(refusal) => fixes.rows.push(row(candidate, Err(refusal))),
-                None => allowed.push(candidate),
-            }
+        let candidates = self.candidates(class);
+        if candidates.is_empty() {
+            return Ok(());
         }
-        if allowed.is_empty() {
+        if let Some(refusal) = self.refusal(class) {
+            let kept = candidates
+                .into_iter()
+                .map(|candidate| row(candidate, Err(refusal)));
+            fixes.rows.extend(kept);
             return Ok(());
         }
 
-        let tasks: Vec<_> = allowed
+        let tasks: Vec<_> = candidates
             .iter()
             .map(|candidate| self.task(candidate))
             .collect();
@@ -156,7 +157,7 @@ impl Operation for Fix<'_> {
             }
         }
         let mut malformed = Ok(());
-        for (candidate, outcome) in allowed.into_iter().zip(split.outcomes) {
+        for (candidate, outcome) in candidates.into_iter().zip(split.outcomes) {
             if let Err(Refusal::Malformed(error)) = outcome {
                 malformed = Err(error);
             }

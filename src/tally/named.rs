@@ -38,7 +38,7 @@ fn keep_closer(best: &mut Best, position: usize, closeness: Closeness) {
     *known = closeness.min(*known);
 }
 
-fn closeness(query: &Query, class: &str, member: &Member<'_>) -> Option<Closeness> {
+pub(super) fn closeness(query: &Query, class: &str, member: &Member<'_>) -> Option<Closeness> {
     query.closeness(
         class,
         &member.name().decode(),

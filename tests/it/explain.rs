@@ -1,6 +1,6 @@
 //! The breakdown, and proof of the advice: javac and kotlinc compiled each sample before and after the move.
 
-use crate::fixtures::{class_with_code, jar};
+use crate::fixtures::{additions, class_with_code, jar};
 use crate::jdk::tool;
 use crate::run::{BINARY, Ran, Scratch, assert_contains, repository};
 
@@ -146,11 +146,6 @@ fn without_debug_information_offsets_stand_for_lines() {
         &scratch.stdout("explain m A.class --freq-inline 20 --format table"),
         "offsets 4-44 → private static Object mFailure(): the throw takes 41 bytes",
     );
-}
-
-/// `x += 1` so many times, then `return x`.
-fn additions(count: usize) -> Vec<u8> {
-    [[0x84, 0, 1].repeat(count), vec![0x1A, 0xAC]].concat()
 }
 
 #[test]

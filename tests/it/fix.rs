@@ -7,13 +7,8 @@ use zip::CompressionMethod::{Deflated, Stored};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::fixtures::{self, big, class_with_code, jar, stored};
+use crate::fixtures::{self, additions, big, class_with_code, jar, stored};
 use crate::run::{Scratch, assert_contains, repository, rows};
-
-/// `x += 1` so many times, then `return x`.
-fn additions(count: usize) -> Vec<u8> {
-    [[0x84, 0, 1].repeat(count), vec![0x1A, 0xAC]].concat()
-}
 
 /// A class whose method `run` has 9002 bytes.
 fn huge(name: &str) -> Vec<u8> {

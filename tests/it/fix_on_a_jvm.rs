@@ -2,15 +2,8 @@
 
 use std::fs;
 
-use crate::run::{Ran, Scratch, assert_contains, rows, sample};
-
-/// Runs a tool of the JDK, and returns what it printed.
-fn tool(scratch: &Scratch, line: &str) -> String {
-    let (program, arguments) = line.split_once(' ').unwrap();
-    let ran = Ran::of(scratch.program(program).args(arguments.split(' ')));
-    assert_eq!(ran.code, 0, "{line}: {}", ran.stderr);
-    ran.stdout
-}
+use crate::jdk::tool;
+use crate::run::{Scratch, assert_contains, rows, sample};
 
 /// Compiles the class `M` into `classes`.
 fn compiled(source: &str) -> Scratch {

@@ -150,3 +150,8 @@ pub const CRC_FIELD: usize = 16;
 pub const STORED_FIELD: usize = 20;
 pub const INFLATED_FIELD: usize = 24;
 pub const OFFSET_FIELD: usize = 42;
+
+/// `x += 1` so many times, then `return x`.
+pub fn additions(count: usize) -> Vec<u8> {
+    [[0x84, 0, 1].repeat(count), vec![0x1A, 0xAC]].concat()
+}

@@ -76,10 +76,8 @@ pub(super) fn of_move(
     let lines = usize::from(*lines.start())..=usize::from(*lines.end());
     let marked = source::whole_statements(&source.text, evidence, lines);
     let mut bytes = BTreeMap::new();
-    for listed in &explained.listing {
-        if let Some(line) = listed.line {
-            *bytes.entry(line.into()).or_default() += listed.length;
-        }
+    for total in explained.lines() {
+        bytes.extend(total.line.map(|line| (line.into(), total.bytes)));
     }
     snippet::lines(source, marked, &bytes, suggestion.signature.as_deref())
 }

@@ -4,6 +4,7 @@ use super::explained::Explained;
 use crate::class;
 use crate::jit::BranchProfile;
 use crate::scan::{Closeness, Method, Operation, Query, append};
+use crate::tally::named::closeness;
 
 /// Explains the methods that fit the query as closely as is `wanted`, and notes the closest fit of any method.
 #[derive(Clone, Copy)]
@@ -34,9 +35,7 @@ impl Operation for Search<'_> {
 
     fn visit_method(&self, found: &mut Found, method: &Method<'_>) -> Result<(), class::Error> {
         let class = &method.class.origin().name;
-        let name = method.member.name().decode();
-        let descriptor = method.member.descriptor().decode();
-        let Some(closeness) = self.query.closeness(class, &name, &descriptor) else {
+        let Some(closeness) = closeness(self.query, class, &method.member) else {
             return Ok(());
         };
         found.note(closeness);
