@@ -85,12 +85,36 @@ fn has_arguments(process: u32) -> bool {
     fs::read(format!("/proc/{process}/cmdline")).is_ok_and(|arguments| !arguments.is_empty())
 }
 
+/// Whether a process of the run is left. One in the middle of `exec` shows no environment, so any new one that shows
+/// none counts.
+pub(super) fn any_may_inherit(folder: &Path) -> bool {
+    let may_inherit =
+        |process| inherits(process, folder).unwrap_or_else(|| is_new_program(process));
+    all().into_iter().any(may_inherit)
+}
+
+/// Whether it started after jarscan, has not ended, and is no thread of the kernel.
+fn is_new_program(process: u32) -> bool {
+    const STATE: usize = 0;
+    const FLAGS: usize = 6;
+    const KERNEL_THREAD: u64 = 0x0020_0000;
+    let flags = status_field(process, FLAGS).and_then(|flags| flags.parse::<u64>().ok());
+    start_time(process) >= start_time(std::process::id())
+        && status_field(process, STATE).is_some_and(|state| state != "Z" && state != "X")
+        && flags.is_some_and(|flags| flags & KERNEL_THREAD == 0)
+}
+
 fn start_time(process: u32) -> Option<u64> {
-    const FIELDS_AFTER_NAME: usize = 19;
+    const START_TIME: usize = 19;
+    status_field(process, START_TIME)?.parse().ok()
+}
+
+/// Fields count from the one after the name.
+fn status_field(process: u32, field: usize) -> Option<String> {
     let status = fs::read(format!("/proc/{process}/stat")).ok()?;
     let status = String::from_utf8_lossy(&status);
     let (_, after_name) = status.rsplit_once(") ")?;
-    after_name.split(' ').nth(FIELDS_AFTER_NAME)?.parse().ok()
+    Some(after_name.split(' ').nth(field)?.to_owned())
 }
 
 /// The working folder of a process, if the system shows it.

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::folders::Folders;
 use super::interrupt::Interrupt;
 use super::jvms::Jvms;
+use super::processes;
 use super::profiler::driver::Driver;
 
 const POLL: Duration = Duration::from_millis(20);
@@ -67,7 +68,7 @@ impl Supervisor<'_, '_> {
             if let Some(status) = status {
                 let waited = ended.get_or_insert_with(Instant::now).elapsed();
                 let is_busy = self.has_running_jvm()
-                    || (waited < START_GRACE && !self.jvms.all_processes().is_empty());
+                    || (waited < START_GRACE && processes::any_may_inherit(&self.folders.root));
                 if !is_busy || waited > STRAGGLER_GRACE {
                     return Ok(Ended {
                         status,

@@ -337,6 +337,19 @@ fn under_perf_a_script_keeps_its_path_and_is_stopped_with_its_jvm() {
     );
 }
 
+/// For a moment the process shows no environment, as each does in the middle of `exec`.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs a JDK"]
+fn a_background_process_that_shows_no_environment_is_waited_for() {
+    let scratch = logs();
+    let later = r#"/bin/sleep 0.15; eval "$0"; exec java -jar jit/workload.jar"#;
+    let line =
+        format!(r#"env -i /bin/sh -c '{later}' "$(export -p)" >/dev/null 2>&1 & sleep 0.05"#);
+    script(&scratch, "bin/app", &line);
+    assert_findings(&scratch, &Ran::of(&mut record(&scratch, "-- app")).stdout);
+}
+
 #[test]
 #[ignore = "needs a JDK"]
 fn a_jvm_in_the_background_is_waited_for() {
